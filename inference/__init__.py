@@ -1,0 +1,1 @@
+"""Models, fitting and survey files. No Telegram and no SQL."""

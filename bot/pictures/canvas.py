@@ -1,0 +1,167 @@
+"""Pixels to draw on, with y running down: shapes by matplotlib's Agg renderer, and JPEG by Pillow.
+
+A matplotlib figure costs some thirty times as much as drawing on its renderer directly.
+Everything is opaque, since Agg blends nine times slower than it fills. Use from one thread only.
+"""
+
+import io
+from functools import cache
+from typing import Literal, NamedTuple
+
+import numpy as np
+from matplotlib.backend_bases import GraphicsContextBase
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.path import Path
+from matplotlib.transforms import Affine2D
+from numpy.typing import ArrayLike
+from PIL import Image
+
+from bot.pictures.lettering import CAPITAL_HEIGHT_EM, Line, Style, fit
+from bot.pictures.palette import INK, MUTED, ORANGE, PAPER, Colour
+
+SIDE = 1080
+MARGIN = 40
+JPEG_QUALITY = 85
+
+# Telegram keeps a photo at up to 1,280 pixels, and a sharper copy for zooming at up to 2,560.
+LONG_SIDE = 1280
+LONGEST_SIDE = 2560
+
+Align = Literal["left", "centre", "right"]
+_SHARE_BEFORE: dict[Align, float] = {"left": 0.0, "centre": 0.5, "right": 1.0}
+Dashes = tuple[int, int]
+DASHED: Dashes = (9, 7)
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def middle(self) -> float:
+        """Halfway down."""
+        return (self.top + self.bottom) / 2
+
+
+class Canvas:
+    """A blank picture. Standard squares share their pixels, so finish one before starting the next."""
+
+    def __init__(self, width: int = SIDE, height: int = SIDE) -> None:
+        self.width, self.height = width, height
+        is_standard = width == height == SIDE
+        self._renderer = _standard_renderer() if is_standard else _new_renderer(width, height)
+        self._rgba = np.asarray(self._renderer.buffer_rgba())  # type: ignore[no-untyped-call]
+        self._rgba.fill(255)
+        self._pixels = self._rgba.view(np.uint32)[..., 0]
+        self._downward = Affine2D.from_values(1, 0, 0, -1, 0, height)
+
+    def heading(self, title: str, subtitle: str = "") -> Box:
+        """Write the picture's title, and return the room that is left."""
+        scale = max(self.width / LONG_SIDE, 1)
+        across = Box(MARGIN, 0, self.width - MARGIN, 0)
+        self.write(MARGIN, 56 * scale, title, Style(round(46 * scale), bold=True), within=across)
+        self.write(MARGIN, 106 * scale, subtitle, Style(round(29 * scale), MUTED), within=across)
+        return across._replace(top=(144 if subtitle else 104) * scale, bottom=self.height - MARGIN / 2)
+
+    def write(
+        self, x: float, y: float, text: str, style: Style, align: Align = "left", *, within: Box | None = None
+    ) -> Box:
+        """Text centred on `y`. It slides, then shrinks, to stay between the sides of `within`."""
+        left, right = (within.left, within.right) if within else (8, self.width - 8)
+        line = fit(text, style, right - left)
+        start = x - line.width * _SHARE_BEFORE[align]
+        return self.write_line(max(left, min(start, right - line.width)), y, line)
+
+    def write_line(self, x: float, y: float, line: Line) -> Box:
+        baseline = round(y + line.style.size * CAPITAL_HEIGHT_EM / 2)
+        for pen, stamp in line.stamps():
+            self._renderer.draw_image(
+                _pen(INK, 0), round(x + pen) + stamp.right, self.height - baseline - stamp.down, stamp.rgba
+            )
+        return Box(x, y - line.style.size / 2, x + line.width, y + line.style.size / 2)
+
+    def rectangle(self, box: Box, colour: Colour) -> None:
+        left, top, right, bottom = (max(round(edge), 0) for edge in box)
+        self._pixels[top:bottom, left:right] = _packed(colour)
+
+    def line(
+        self, xs: ArrayLike, ys: ArrayLike, colour: Colour, width: float, dashes: Dashes | None = None
+    ) -> None:
+        self._draw(_path(xs, ys), _pen(colour, width, dashes))
+
+    def pill(self, box: Box, colour: Colour) -> None:
+        """A rectangle with round ends."""
+        radius = box.height / 2
+        ends = [box.left + radius, max(box.right - radius, box.left + radius + 0.01)]
+        self.line(ends, [box.middle] * 2, colour, round(box.height))
+
+    def fill_between(self, xs: ArrayLike, lower: ArrayLike, upper: ArrayLike, colour: Colour) -> None:
+        there, back = _path(xs, lower).vertices, _path(xs, upper).vertices
+        self._draw(Path(np.concatenate([there, np.flip(back, axis=0)])), _pen(colour, 0), colour)
+
+    def dots(self, xs: ArrayLike, ys: ArrayLike, radius: float, colour: Colour) -> None:
+        size = Affine2D.from_values(radius, 0, 0, radius, 0, 0)
+        self._renderer.draw_markers(
+            _pen(colour, 0), Path.unit_circle(), size, _path(xs, ys), self._downward, _fractions(colour)
+        )
+
+    def mark(self, x: float, y: float, radius: float = 15) -> None:
+        """The person, the same in every picture."""
+        for share, colour in ((1.25, PAPER), (1, INK), (0.72, ORANGE)):
+            self.dots([x], [y], radius * share, colour)
+
+    def jpeg(self) -> bytes:
+        image = Image.frombuffer("RGBX", (self.width, self.height), self._rgba, "raw", "RGBX", 0, 1)
+        encoded = io.BytesIO()
+        image.save(encoded, "JPEG", quality=JPEG_QUALITY)
+        return encoded.getvalue()
+
+    def _draw(self, path: Path, pen: GraphicsContextBase, fill: Colour | None = None) -> None:
+        self._renderer.draw_path(pen, path, self._downward, fill and _fractions(fill))
+
+
+def _new_renderer(width: int, height: int) -> RendererAgg:
+    return RendererAgg(width, height, dpi=72)  # type: ignore[no-untyped-call]  # a point is a pixel
+
+
+@cache
+def _standard_renderer() -> RendererAgg:
+    return _new_renderer(SIDE, SIDE)
+
+
+def _path(xs: ArrayLike, ys: ArrayLike) -> Path:
+    points = np.empty((np.size(xs), 2))
+    points[:, 0], points[:, 1] = xs, ys
+    return Path(points)
+
+
+@cache
+def _pen(colour: Colour, width: float, dashes: Dashes | None = None) -> GraphicsContextBase:
+    pen = GraphicsContextBase()
+    pen.set_foreground(_fractions(colour))
+    pen.set_linewidth(width)
+    pen.set_capstyle("butt" if dashes else "round")
+    pen.set_dashes(0, dashes)
+    pen.set_snap(False)
+    return pen
+
+
+@cache
+def _fractions(colour: Colour) -> tuple[float, float, float]:
+    red, green, blue = colour
+    return red / 255, green / 255, blue / 255
+
+
+@cache
+def _packed(colour: Colour) -> np.uint32:
+    return np.uint32(np.array([*colour, 255], np.uint8).view(np.uint32)[0])

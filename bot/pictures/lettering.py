@@ -1,0 +1,139 @@
+"""Any text as pixels: made printable, fitted to a width, and rendered a word at a time.
+
+Rendering costs far more than copying, and most words recur, so rendered words are cached.
+matplotlib's FreeType binding shapes and orders right-to-left scripts with no system library.
+"""
+
+import math
+import unicodedata
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import matplotlib
+import numpy as np
+from anyascii import anyascii
+from cachetools import LRUCache, cached
+from matplotlib.ft2font import FT2Font, LoadFlags
+from numpy.typing import NDArray
+
+from bot.pictures.palette import INK, Colour
+
+MAX_CHARACTERS = 200  # more than fits across any picture
+MAX_STACKED_MARKS = 2  # enough for real writing; more would climb into the line above
+SMALLEST_SHARE = 0.6  # text shrinks to this share of its size before it is cut short
+CAPITAL_HEIGHT_EM = 0.73
+WORD_CACHE_BYTES = 12 * 2**20
+_MEASURING_SIZE = 100
+
+
+class Style(NamedTuple):
+    size: int  # pixels to the em
+    colour: Colour = INK
+    bold: bool = False
+
+
+class Stamp(NamedTuple):
+    """A rendered word, and where its corner lies from the pen's place on the baseline."""
+
+    rgba: NDArray[np.uint8]  # bottom row first, as Agg takes images
+    right: int
+    down: int
+
+
+class Line(NamedTuple):
+    text: str
+    style: Style
+    width: float
+
+    def stamps(self) -> list[tuple[float, Stamp]]:
+        """Each word's distance from the start of the line, and its pixels."""
+        placed, pen = [], 0.0
+        # Right-to-left words change places, so such a line is rendered whole.
+        for word in [self.text] if _has_right_to_left(self.text) else self.text.split():
+            placed.append((pen, _stamp(word, self.style)))
+            pen += _width_em(word + " ", self.style.bold) * self.style.size
+        return placed
+
+
+def fit(text: str, style: Style, width: float = math.inf, smallest_share: float = SMALLEST_SHARE) -> Line:
+    """One line no wider than `width`: smaller if need be, and cut short as a last resort."""
+    text = _printable(text[:MAX_CHARACTERS], style.bold)
+    width_em = _width_em(text, style.bold)
+    if width_em * style.size > width:
+        style = style._replace(size=max(int(width / width_em), math.ceil(style.size * smallest_share)))
+    if width_em * style.size > width:
+        room_em = width / style.size - _advance_em("…", style.bold)
+        ends_em = np.cumsum([_advance_em(character, style.bold) for character in text])
+        text = text[: np.searchsorted(ends_em, room_em)].rstrip() + "…"
+        width_em = _width_em(text, style.bold)
+    return Line(text, style, width_em * style.size)
+
+
+@lru_cache(maxsize=4096)
+def _printable(text: str, bold: bool) -> str:
+    """Without what the font lacks. Letters are spelt in Latin ones; emoji go, unless they are all there is."""
+    kept, stacked = [], 0
+    for character in unicodedata.normalize("NFC", text):
+        stacked = stacked + 1 if unicodedata.category(character).startswith("M") else 0
+        if stacked <= MAX_STACKED_MARKS:
+            kept.append(_printable_character(character, bold))
+    shown = " ".join("".join(kept).split())
+    return shown or " ".join(filter(str.isprintable, anyascii(text).replace(":", " ").split()))
+
+
+def _printable_character(character: str, bold: bool) -> str:
+    if character.isspace():
+        return " "
+    if not character.isprintable() or "VARIATION SELECTOR" in unicodedata.name(character, ""):
+        return ""
+    if _font(bold).get_char_index(ord(character)):
+        return character
+    spelt = anyascii(character)
+    is_emoji_name = len(spelt) > 1 and spelt.startswith(":")
+    return "" if is_emoji_name else spelt
+
+
+def _has_right_to_left(text: str) -> bool:
+    return not text.isascii() and any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text)
+
+
+@lru_cache(maxsize=8192)
+def _width_em(text: str, bold: bool) -> float:
+    if _has_right_to_left(text):  # joined letters have widths of their own
+        font = _set(text, _MEASURING_SIZE, bold)
+        return font.get_width_height()[0] / 64 / _MEASURING_SIZE
+    return sum(_advance_em(character, bold) for character in text)
+
+
+@cache  # bounded by the font's glyphs
+def _advance_em(character: str, bold: bool) -> float:
+    font = _font(bold)
+    font.set_size(_MEASURING_SIZE, 72)
+    return font.load_char(ord(character), LoadFlags.NO_HINTING).linearHoriAdvance / 2**16 / _MEASURING_SIZE
+
+
+@cached(LRUCache(WORD_CACHE_BYTES, getsizeof=lambda stamp: stamp.rgba.nbytes))
+def _stamp(word: str, style: Style) -> Stamp:
+    font = _set(word, style.size, style.bold)
+    font.draw_glyphs_to_bitmap()
+    coverage = font.get_image()[::-1]
+    rgba = np.empty((*coverage.shape, 4), np.uint8)
+    rgba.view(np.uint32).fill(np.array([*style.colour, 0], np.uint8).view(np.uint32)[0])
+    rgba[..., 3] = coverage
+    # FreeType measures in 64ths of a pixel.
+    rows_above_baseline = (font.get_width_height()[1] - font.get_descent()) // 64 + 1
+    return Stamp(rgba, font.get_bitmap_offset()[0] // 64, len(coverage) - rows_above_baseline)
+
+
+def _set(text: str, size: int, bold: bool) -> FT2Font:
+    font = _font(bold)
+    font.set_size(size, 72)
+    font.set_text(text, flags=LoadFlags.NO_HINTING)
+    return font
+
+
+@cache
+def _font(bold: bool) -> FT2Font:
+    name = "DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"
+    return FT2Font(str(Path(matplotlib.get_data_path(), "fonts", "ttf", name)))

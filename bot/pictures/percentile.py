@@ -1,0 +1,41 @@
+"""The posterior of a percentile as a histogram, for the reply and the lesson."""
+
+import numpy as np
+
+from bot.language import Language
+from bot.pictures.axes import Axis, number_axis, padded
+from bot.pictures.canvas import Box, Canvas
+from bot.pictures.palette import BLUE, INK, LIGHT_BLUE
+from bot.pictures.plot import Plot
+from inference.standing import Standing
+
+BAR_WIDTH = 20
+LEAST_SPAN = 2  # points: any closer, and the axis would suggest a precision that no survey has
+INTERVAL_ROOM = 44  # above the bars
+
+
+def interval_note(lang: Language, standing: Standing) -> str:
+    low, high = lang.percent(standing.low), lang.percent(standing.high)
+    if low == high:
+        return lang.label("95% interval: {percent}", percent=low)
+    return lang.label("95% interval: {low} to {high}", low=low, high=high)
+
+
+def draw_posterior(canvas: Canvas, room: Box, lang: Language, standing: Standing) -> Plot:
+    """Bars that are dark inside the 95% interval, under that interval and the person's mark."""
+    low, high = padded(standing.low, standing.high, 0.45, LEAST_SPAN)
+    low, high = max(min(low, 100 - LEAST_SPAN), 0), min(max(high, LEAST_SPAN), 100)
+    counts, edges = np.histogram(standing.draws, min(int(room.width / BAR_WIDTH), 40), (low, high))
+    plot = Plot(canvas, room, number_axis(lang, low, high), Axis(0, 1))
+    tallest = 1 - INTERVAL_ROOM / plot.box.height
+    is_inside = (edges[1:] >= standing.low) & (edges[:-1] <= standing.high)
+    plot.bars(
+        edges, tallest * counts / counts.max(), [BLUE if inside else LIGHT_BLUE for inside in is_inside]
+    )
+
+    y, ends = plot.box.top + 18, [plot.x(standing.low), plot.x(standing.high)]
+    canvas.line(ends, [y, y], INK, 4)
+    for x in ends:
+        canvas.rectangle(Box(x - 2, y - 10, x + 2, y + 10), INK)
+    canvas.mark(plot.x(standing.percentile), y, 13)
+    return plot

@@ -117,8 +117,8 @@ class Updates:
     def _confirm(self, offset):
         if offset < 0:
             confirmed = list(self.pending)[:offset]
-        elif offset > self.next_id:  # Left from before the ids started again lower.
-            confirmed = []
+        elif offset > self.next_id and all(entry.id != offset - 1 for entry in self.pending):
+            confirmed = []  # The offset is left from before the ids started again lower.
         else:
             confirmed = list(itertools.takewhile(lambda e: e.fetched and e.id < offset, self.pending))
         for entry in confirmed:

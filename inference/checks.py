@@ -1,0 +1,68 @@
+"""The evidence that a fit can be trusted, and the gate that stops gross misfit."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from inference.body import Floats
+from inference.calibration import CURVE_PERCENTILES, calibrate, observed_curve
+from inference.sampling import effective_size
+from inference.survey import Survey
+
+Failure = Literal["not_converged", "miscalibrated", "implausible_spread"]
+
+# The gate allows these many points of real misfit, beyond a multiple of what chance alone would give.
+_CELL_ALLOWANCE, _CELL_CHANCE_MULTIPLE = 2.0, 2.0
+_CURVE_ALLOWANCE, _CURVE_CHANCE_MULTIPLE = 3.0, 3.5
+# Among people of one height and age, the upper quartile of weight is 1.1 to 1.45 times the lower one
+# in the shipped surveys. A mixture of kilograms and pounds makes it about 2.2.
+MAX_QUARTILE_RATIO = 1.75
+
+
+class HeldOut(NamedTuple):
+    """For each person, what a model fitted without them says."""
+
+    percentile: Floats
+    log_density: Floats  # per kg
+    quartile_ratio: Floats
+
+
+@dataclass(frozen=True)
+class Checks:
+    converged: bool
+    people: int
+    log_score: float  # the mean held-out log density per kg; higher is better
+    calibration_mean: float  # these three are in percentile points: see `inference.calibration`
+    calibration_worst: float
+    calibration_by_chance: float
+    nominal: tuple[float, ...]  # percentiles, and the percentage of people held out who fell below each
+    observed: tuple[float, ...]
+    failures: tuple[Failure, ...]  # empty if the gate passes
+
+
+def check(survey: Survey, held_out: HeldOut, *, converged: bool) -> Checks:
+    weight = survey.survey_weight
+    cells = calibrate(survey, held_out.percentile)
+    observed = observed_curve(held_out.percentile, weight)
+    chance_sd = np.sqrt(CURVE_PERCENTILES * (100 - CURVE_PERCENTILES) / effective_size(weight))
+    cells_miss = cells.mean > _CELL_ALLOWANCE + _CELL_CHANCE_MULTIPLE * cells.by_chance
+    curve_misses = (
+        np.abs(observed - CURVE_PERCENTILES) > _CURVE_ALLOWANCE + _CURVE_CHANCE_MULTIPLE * chance_sd
+    )
+    failed: dict[Failure, bool] = {
+        "not_converged": not converged,
+        "miscalibrated": cells_miss or bool(curve_misses.any()),
+        "implausible_spread": bool(np.average(held_out.quartile_ratio, weights=weight) > MAX_QUARTILE_RATIO),
+    }
+    return Checks(
+        converged=converged,
+        people=len(survey),
+        log_score=float(np.average(held_out.log_density, weights=weight)),
+        calibration_mean=cells.mean,
+        calibration_worst=cells.worst,
+        calibration_by_chance=cells.by_chance,
+        nominal=tuple(CURVE_PERCENTILES.tolist()),
+        observed=tuple(observed.tolist()),
+        failures=tuple(failure for failure, happened in failed.items() if happened),
+    )

@@ -1,0 +1,104 @@
+"""Fits both models to a survey, and checks the result."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from inference.body import SEXES, Sex
+from inference.checks import HeldOut, check
+from inference.classic import fit_classic
+from inference.coverage import find_coverage, find_top_code
+from inference.fitted import FittedPopulation
+from inference.main_model import fit_main
+from inference.sampling import effective_size
+from inference.survey import Survey, SurveyError
+
+# A sex with fewer people gets no model.
+MIN_PEOPLE = 20
+MIN_EFFECTIVE_PEOPLE = 5
+
+
+class TooFewPeopleError(SurveyError):
+    def __init__(self, people: int) -> None:
+        super().__init__(people)
+        self.people = people  # of the commoner sex
+        self.minimum = MIN_PEOPLE
+
+    def __str__(self) -> str:
+        return f"a fit needs {self.minimum} people of one sex, and the survey has {self.people}"
+
+
+class SurveyWeightsError(SurveyError):
+    def __str__(self) -> str:
+        return "the survey weights are negative, not finite, all zero, or rest on a handful of people"
+
+
+class NoVariationError(SurveyError):
+    def __str__(self) -> str:
+        return "nearly everyone of one sex has the same height or the same weight"
+
+
+def fit_population(
+    survey: Survey,
+    *,
+    parent: FittedPopulation | None,
+    private: bool,
+    on_progress: Callable[[float], None] = lambda _: None,
+) -> FittedPopulation:
+    """The same people give the same result, in whatever order they come.
+
+    Where the survey says little, the curves keep the shape of the `parent`'s. `private` leaves small
+    cells out of the pictures. `on_progress` is told the share of the work done, from 0 to 1.
+    """
+    on_progress(0.0)
+    survey, sexes = _prepare(survey)
+    top_code = find_top_code(survey.age)
+    main, groups, held_out, converged = {}, [], [], True
+    # The matrices are small: more threads would only spin, and make sums depend on the machine.
+    with threadpool_limits(1):
+        for done, sex in enumerate(sexes):
+            people = survey.of_sex(sex)
+            coverage = find_coverage(people.age, top_code)
+            fit = fit_main(people, coverage, parent.main.get(sex) if parent else None)
+            on_progress((done + 0.5) / len(sexes))
+            main[sex] = fit.model
+            converged &= fit.converged
+            groups += fit_classic(people, sex, (coverage.youngest, coverage.oldest), private=private)
+            held_out.append(fit.held_out(people.weight_kg))
+            on_progress((done + 0.9) / len(sexes))
+        checks = check(survey, HeldOut(*np.hstack(held_out)), converged=converged)
+    on_progress(1.0)
+    return FittedPopulation(len(survey), main, tuple(groups), checks)
+
+
+def _prepare(survey: Survey) -> tuple[Survey, list[Sex]]:
+    """The people who can be modelled, sorted by sex as in `SEXES` and then by age; and their sexes."""
+    weight = survey.survey_weight
+    if len(survey) and not (np.isfinite(weight).all() and weight.min() >= 0 and weight.max() > 0):
+        raise SurveyWeightsError
+    weight = weight / weight.max(initial=0)
+    # Anything smaller could not move a sum, and its square might underflow.
+    counted = weight > 1e-100
+    of_sex = {sex: counted & (survey.is_male == (sex == "male")) for sex in SEXES}
+    sexes = [sex for sex in SEXES if of_sex[sex].sum() >= MIN_PEOPLE]
+    if not sexes:
+        raise TooFewPeopleError(max(int(rows.sum()) for rows in of_sex.values()))
+
+    survey = replace(survey, age=np.floor(survey.age), survey_weight=weight)
+    order = []
+    for sex in sexes:
+        rows = np.flatnonzero(of_sex[sex])
+        people = survey.take(rows)
+        _require_information(people)
+        order.append(rows[np.lexsort((people.survey_weight, people.weight_kg, people.height_cm, people.age))])
+    return survey.take(np.concatenate(order)), sexes
+
+
+def _require_information(people: Survey) -> None:
+    if effective_size(people.survey_weight) < MIN_EFFECTIVE_PEOPLE:
+        raise SurveyWeightsError
+    for values in (people.height_cm, people.weight_kg):
+        if np.ptp(np.quantile(values, [0.05, 0.95])) == 0:
+            raise NoVariationError

@@ -1,0 +1,151 @@
+"""Looks words up in the lists of `words/`, where each phrase has tags that say what it does."""
+
+import tomllib
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from bot.countries import country_names, fold
+from bot.language import LANGUAGES
+
+SHARED = "shared"  # the list of signs and emoji, which belong to every language
+SHORTEST_STEM = 3
+SHORTEST_TYPO = 5
+# Tags of words too easily met in another language, or as a name, to be believed on their own.
+NEED_THEIR_LANGUAGE = frozenset({"numeral", "kin", "pronoun", "month", "guarded"})
+
+
+@dataclass(frozen=True, slots=True)
+class Sense:
+    """What a phrase means in one language."""
+
+    language: str
+    tags: frozenset[str]
+    value: float = 0  # of a numeral or a month
+    country: str | None = None
+    weak: bool = False  # counts only in a message that is otherwise in its language
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    length: int  # in words
+    senses: Sequence[Sense]
+
+
+class Lexicon:
+    def __init__(self) -> None:
+        self._phrases: dict[str, list[Sense]] = defaultdict(list)
+        self._longest: dict[str, int] = defaultdict(int)  # phrase, in words, by its first word
+        self._typo_targets: dict[str, list[str]] = defaultdict(list)  # by first letter
+        for language in (SHARED, *LANGUAGES):
+            senses = _load(language)
+            for phrase, sense in senses.items():
+                self._add(phrase, sense)
+            for phrase, sense in senses.items():
+                if (plain := fold(phrase)) not in senses:
+                    weak = sense.weak or len(plain) < SHORTEST_TYPO
+                    self._add(plain, Sense(language, sense.tags, sense.value, sense.country, weak))
+
+    def _add(self, phrase: str, sense: Sense) -> None:
+        self._phrases[phrase].append(sense)
+        words = phrase.split()
+        self._longest[words[0]] = max(self._longest[words[0]], len(words))
+        if "typo" in sense.tags:
+            self._typo_targets[phrase[0]].append(phrase)
+
+    def matches(self, words: Sequence[str], start: int) -> list[Match]:
+        """The phrases that begin at `words[start]`, longest first."""
+        longest = min(self._longest.get(words[start], 0), len(words) - start)
+        found = [
+            Match(length, senses)
+            for length in range(longest, 0, -1)
+            if (senses := self._phrases.get(" ".join(words[start : start + length])))
+        ]
+        if words[start] not in self._phrases and (senses := self._nearest(words[start])):
+            found.append(Match(1, senses))
+        return found
+
+    def _nearest(self, word: str) -> list[Sense] | None:
+        """The senses of a word's stem, or of the word that it misspells."""
+        for end in range(len(word), max(SHORTEST_STEM, len(word) - 6) - 1, -1):
+            if senses := self._phrases.get(word[:end] + "*"):
+                return senses
+        if len(word) < SHORTEST_TYPO:
+            return None
+        targets = self._typo_targets.get(word[0], ())
+        slips = 1 if len(word) < 9 else 2
+        best = process.extractOne(word, targets, scorer=OSA.distance, score_cutoff=slips)
+        return self._phrases[best[0]] if best else None
+
+
+lexicon = cache(Lexicon)
+
+
+def look_up(words: Sequence[str], sender: str) -> Iterator[tuple[int, int, Sense | None]]:
+    """Split words into phrases, as (start, length, sense). An unknown word has no sense.
+
+    Where languages disagree, the sender's wins, unless more of the message is in another.
+    """
+    matches = [lexicon().matches(words, start) for start in range(len(words))]
+    votes = Counter({sender: 3, "en": 1, SHARED: 1})
+    for found in matches:
+        languages = {sense.language for match in found[:1] for sense in match.senses}
+        if len(languages) == 1 and not all(sense.weak for sense in found[0].senses):
+            votes[languages.pop()] += 2
+    start = 0
+    while start < len(words):
+        length, sense = _choose(matches[start], votes)
+        yield start, length, sense
+        start += length
+
+
+def _choose(found: list[Match], votes: Counter[str]) -> tuple[int, Sense | None]:
+    for match in found:
+        if senses := [sense for sense in match.senses if votes[sense.language] or not sense.weak]:
+            return match.length, max(senses, key=lambda sense: votes[sense.language])
+    return 1, None
+
+
+def _load(language: str) -> dict[str, Sense]:
+    lists = tomllib.loads((files("bot.reading") / "words" / f"{language}.toml").read_text("utf-8"))
+    tags: dict[str, set[str]] = defaultdict(set)
+    values: dict[str, float] = {}
+    countries = dict(country_names(language)) if language != SHARED else {}
+    for names, phrases in lists["words"].items():
+        for phrase in _split(phrases):
+            tags[phrase].update(names.split())
+    for tag in ("numeral", "month"):
+        for value, phrases in lists.get(tag, {}).items():
+            for phrase in _split(phrases):
+                tags[phrase].add(tag)
+                values[phrase] = float(value)
+    for code, phrases in lists.get("nationality", {}).items():
+        countries.update(dict.fromkeys(_split(phrases), code))
+    for phrase in countries:
+        # A name that is also a listed word is a country only after "in" or "from".
+        tags[phrase].add("maybe_country" if tags[phrase] - {"male", "female"} else "country")
+    return {
+        phrase: Sense(
+            language,
+            _shared(frozenset(its_tags)),
+            values.get(phrase, 0),
+            countries.get(phrase),
+            weak=(len(phrase) == 1 and phrase.isascii()) or bool(its_tags & NEED_THEIR_LANGUAGE),
+        )
+        for phrase, its_tags in tags.items()
+    }
+
+
+@lru_cache(maxsize=None)
+def _shared(tags: frozenset[str]) -> frozenset[str]:
+    """One copy of each set of tags, for the thousands of phrases that have it."""
+    return tags
+
+
+def _split(phrases: str) -> list[str]:
+    return [" ".join(phrase.split()) for phrase in phrases.split(",") if phrase.strip()]

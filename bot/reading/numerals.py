@@ -1,0 +1,89 @@
+"""Turns numbers in words into numbers, and dates in words into dates."""
+
+from bot.reading.tokens import NUMBER, Cursor, Token
+
+SPELLED = NUMBER | {"spelled"}
+
+
+def join_numerals(tokens: list[Token]) -> list[Token]:
+    cursor = Cursor(tokens)
+    joined = []
+    while cursor:
+        if date := _date(cursor):
+            joined.append(date)
+        elif cursor[0].has("numeral") and not (cursor[0].has("years") and cursor[-1].has("number")):
+            joined.append(_spelled(cursor))
+        else:
+            joined.append(cursor.take())
+    return joined
+
+
+def _spelled(cursor: Cursor) -> Token:
+    glued = cursor[0].glued
+    text = f"{_whole(cursor):.0f}"
+    if cursor[0].has("point") and cursor[1].has("numeral"):
+        cursor.take()
+        text += f".{_whole(cursor):.0f}"
+    return Token(text, SPELLED, glued, float(text))
+
+
+def _whole(cursor: Cursor) -> float:
+    """Hundreds, tens and ones, each smaller than the round number before it."""
+    total = last = _term(cursor)
+    if total in (1, 2) and cursor[0].has("numeral") and 10 <= cursor[0].value < 100:
+        total = last = total * 100  # "one seventy"
+    elif total < 10 and cursor[-1].has("digit") and cursor[0].has("digit"):
+        return total * 10 + cursor.take().value  # "sáu tám"
+    while last >= 10 and last % 10 == 0:
+        start = cursor.position
+        cursor.accept("and")
+        term = _term(cursor) if cursor[0].has("numeral") else 0
+        if not 0 < term < (100 if last >= 100 else 10) or (term < 10 and cursor[0].has("ft")):
+            cursor.position = start
+            break
+        total, last = total + term, term
+    return total
+
+
+def _term(cursor: Cursor) -> float:
+    """One numeral with what multiplies it: "two hundred", "lima puluh", "dua belas"."""
+    value = cursor.take().value
+    if value < 10 and cursor[0].has("multiplier"):
+        return value * cursor.take().value
+    return value + 10 if cursor.accept("teen") else value
+
+
+def _date(cursor: Cursor) -> Token | None:
+    """ "14 March 1998", "14 de marzo" or "March 14th, 1998". Without its year it is an aside."""
+    if not (cursor[0].has("month") or _is_day(cursor[0])):
+        return None
+    start = cursor.position
+    day = _day(cursor)
+    cursor.accept("of")
+    month = cursor.accept("month")
+    day = day or (month and _day(cursor))
+    if month and cursor[0].has("of", "stop") and is_year(cursor[1]):
+        cursor.take()
+    if month and day and is_year(cursor[0]):
+        return Token(f"{cursor.take().text}-{month.value:.0f}-{day.text}", frozenset({"date"}))
+    if month and day:
+        return Token(month.text, frozenset({"aside"}))
+    cursor.position = start
+    return None
+
+
+def _day(cursor: Cursor) -> Token | None:
+    if not _is_day(cursor[0]) or cursor[1].has("years", "years_old", "ft", "kg"):
+        return None
+    day = cursor.take()
+    if cursor[0].glued:
+        cursor.accept("ordinal")
+    return day
+
+
+def _is_day(token: Token) -> bool:
+    return 1 <= token.value <= 31 and token.text.isdecimal()
+
+
+def is_year(token: Token) -> bool:
+    return 1900 <= token.value < 2100 and token.text.isdecimal()

@@ -1,0 +1,262 @@
+"""Groups numbers with their units: 5'8", 1m68, 11 st 4, four and a half years."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from bot.reading.numerals import is_year
+from bot.reading.results import Field
+from bot.reading.tokens import Cursor, Token
+from inference.body import CM_PER_INCH, KG_PER_POUND, POUNDS_PER_STONE
+
+# Each unit's field, and its size in cm, kg or years.
+UNITS: dict[str, tuple[Field, float]] = {
+    "cm": ("height", 1),
+    "mm": ("height", 0.1),
+    "m": ("height", 100),
+    "ft": ("height", 12 * CM_PER_INCH),
+    "in": ("height", CM_PER_INCH),
+    "kg": ("weight", 1),
+    "g": ("weight", 0.001),
+    "lb": ("weight", KG_PER_POUND),
+    "oz": ("weight", KG_PER_POUND / 16),
+    "st": ("weight", POUNDS_PER_STONE * KG_PER_POUND),
+    "years_old": ("age", 1),
+    "years": ("age", 1),
+    "months": ("age", 1 / 12),
+    "weeks": ("age", 7 / 365),
+    "days": ("age", 1 / 365),
+}
+_UNIT_TAGS = frozenset(UNITS)
+# The smaller unit that may follow a larger one, and how many of it make one of the larger.
+PARTS = {
+    "m": ("cm", 100),
+    "ft": ("in", 12),
+    "st": ("lb", POUNDS_PER_STONE),
+    "kg": ("g", 1000),
+    "lb": ("oz", 16),
+    "years": ("months", 12),
+    "years_old": ("months", 12),
+}
+QUANTITY = frozenset({"quantity"})
+ASIDE = frozenset({"aside"})
+
+
+@dataclass(slots=True)
+class Quantity(Token):
+    """A number, with all that the message says about it. `value` is in `unit`."""
+
+    unit: str | None = None
+    field: Field | None = None
+    status: Literal["stated", "current", "skipped"] = "stated"
+    rival: "Quantity | None" = None  # the other end of a range
+    doubt: str = ""  # a word beside it that may change its meaning
+    vouched: bool = False  # a label, or "I am", says that it is someone's measurement
+    likely_age: bool = False
+    spelled: bool = False
+    position: int = 0  # among the tokens
+
+
+def group(tokens: list[Token], *, vietnamese: bool) -> list[Token]:
+    """The tokens, with each number and its units replaced by a `Quantity`, or by an aside."""
+    cursor = Cursor(tokens)
+    # A lone dash before a number is a minus sign; several are bullets or separators.
+    dashes = sum(_is_minus(cursor, offset) for offset in range(len(tokens)))
+    short_metres = vietnamese and not _holds_height(tokens)
+    grouped: list[Token] = []
+    while cursor:
+        if dashes == 1 and _is_minus(cursor, 0):
+            cursor.take()
+            cursor[0].value *= -1
+        if cursor[0].has("number"):
+            grouped.append(_range(cursor))
+        elif _is_implied_metre(cursor, short_metres):
+            grouped.append(_with_unit(cursor, Quantity("1", QUANTITY, value=1.0), "m"))
+        else:
+            grouped.append(cursor.take())
+    return grouped
+
+
+def _is_minus(cursor: Cursor, offset: int) -> bool:
+    dash, number = cursor[offset], cursor[offset + 1]
+    if dash.text != "-" or not (number.glued and number.has("number")):
+        return False
+    return not dash.glued or cursor[offset - 1].text in (":", "=", "(")
+
+
+def _holds_height(tokens: list[Token]) -> bool:
+    numbers = [token.value for token in tokens if token.has("number")]
+    return any(1 <= number < 2.3 or 120 <= number < 230 for number in numbers) or any(
+        token.has("cm", "ft") for token in tokens
+    )
+
+
+def _is_implied_metre(cursor: Cursor, short_metres: bool) -> bool:
+    """ "m68", "metro setenta" and "mét rưỡi" leave out the 1."""
+    if not cursor[0].has("m"):
+        return False
+    if cursor[0].has("letter_m"):
+        return short_metres and cursor[1].glued and cursor[1].has("number") and _unit(cursor, 1) is None
+    return cursor[1].has("number", "half") or (cursor[1].has("and") and cursor[2].has("number"))
+
+
+def _range(cursor: Cursor) -> Token:
+    """A quantity, and a second if it is offered as an alternative: "58-63", "70 or 72 kg"."""
+    in_list = cursor[-1].has("separator") and cursor[-1].glued and cursor[0].glued
+    between = cursor[-1].has("between")
+    first = _quantity(cursor)
+    start, joint = cursor.position, cursor[0]
+    joins = joint.has("or", "separator", "to") or (between and joint.has("and"))
+    if not (isinstance(first, Quantity) and joins and cursor[1].has("number")):
+        return first
+    cursor.take()
+    second = _quantity(cursor)
+    in_list = joint.has("separator") and (in_list or (cursor[0].text == joint.text and cursor[1].glued))
+    if isinstance(second, Quantity) and not in_list and first.unit in (None, second.unit):
+        widest = 2 if joint.has("or", "and") else 1.1 if joint.text == "/" else 1.3
+        spaced = joint.has("separator") and not joint.glued and cursor[0].text == joint.text
+        if not spaced and 0 < first.value < second.value * widest and second.value < first.value * widest:
+            first.unit, first.field, first.rival = second.unit, second.field, second
+            return first
+    if not isinstance(second, Quantity) and first.unit is None and first.value < 10:
+        return second  # "3-4 times"
+    if isinstance(second, Quantity) and joint.has("or") and second.unit is None:
+        second.unit, second.field, first.rival = first.unit, first.field, second
+        return first
+    cursor.position = start
+    return first
+
+
+def _quantity(cursor: Cursor) -> Token:
+    unit = _unit(cursor, 0)
+    counts = cursor[-1].has("currency") or (cursor[-1].has("of") and cursor[-2].has("parent"))  # "mum of 3"
+    number = cursor.take()
+    quantity = Quantity(number.text, QUANTITY, number.glued, number.value, spelled=number.has("spelled"))
+    if fraction := _fraction(cursor):
+        quantity.value += fraction
+        unit = _unit(cursor, -1)
+    if unit:
+        return _with_unit(cursor, quantity, unit)
+    if _counts_something_else(cursor) or (counts and number.value < 12 or cursor[-2].has("currency")):
+        return Token(number.text, ASIDE)
+    if is_year(number):
+        return Token(number.text, frozenset({"year"}), value=number.value)
+    return _without_unit(cursor, quantity)
+
+
+def _counts_something_else(cursor: Cursor) -> bool:
+    if cursor[0].glued and cursor[0].has("suffix", "ordinal"):
+        return bool(cursor.take())
+    return bool(cursor.accept("other_unit", "currency"))
+
+
+def _unit(cursor: Cursor, offset: int) -> str | None:
+    """The unit of the number at `offset`. Some words are units only in the right company."""
+    number, word, after = cursor[offset], cursor[offset + 1], cursor[offset + 2]
+    if word.has("letter_m"):
+        return "m" if _is_metres(cursor, offset) else None
+    if word.has("st") and word.has("ordinal") and number.value in (1, 21, 31) and after.has("of", "month"):
+        return None
+    if word.has("at") and not word.glued and after.has("unknown", "filler", "link", "my", "country", "month"):
+        return None  # "30 in Mexico"
+    if word.has("years") and word.has("male"):  # "nam" for "năm", as in "tap gym 2 nam"
+        return "years" if number.value < 12 and cursor[offset - 1].has("unknown", "during") else None
+    if word.has("in") and word.has("mark") and number.value < 9 and not cursor[offset - 1].has("mark", "ft"):
+        return "ft"
+    return min(word.tags & _UNIT_TAGS, default=None)
+
+
+def _is_metres(cursor: Cursor, offset: int) -> bool:
+    """Whether the letter m after a number is the unit, rather than a sex after an age."""
+    number, letter, after = cursor[offset], cursor[offset + 1], cursor[offset + 2]
+    if letter.glued and (number.value > 120 or (number.value < 4 and after.glued and after.has("number"))):
+        return True
+    if number.value == 2 and "." not in number.text:
+        toddler = after.value >= 70 and cursor[offset + 3].has("cm")
+        return not toddler and (letter.glued or not after.has("edge"))
+    return 0 < number.value < 2 or (number.value < 4 and "." in number.text)
+
+
+def _with_unit(cursor: Cursor, quantity: Quantity, unit: str) -> Quantity:
+    word = cursor.take()
+    if unit == "ft" and quantity.value in (1, 2) and word.has("mark") and cursor[0].value >= 12:
+        unit = "m"  # 1'68
+    elif unit == "m" and quantity.value > 120:
+        unit = "cm"
+    elif unit == "cm" and 1 <= quantity.value < 2.72:
+        unit = "m"
+    elif unit == "ft" and "." in quantity.text:
+        quantity.value = dotted_feet(quantity.text)
+    if unit in PARTS and quantity.value.is_integer():
+        quantity.value += _part(cursor, unit, quantity.value)
+    quantity.value += _fraction(cursor)
+    if unit in ("m", "ft") and cursor[0].has(unit) and (cursor[0].glued or not cursor[0].has("letter_m")):
+        cursor.take()  # 5'8 ft
+    quantity.unit, quantity.field = unit, UNITS[unit][0]
+    return quantity
+
+
+def _part(cursor: Cursor, unit: str, whole: float) -> float:
+    """The smaller unit after a larger one, as a share of the larger."""
+    small, per_whole = PARTS[unit]
+    start = cursor.position
+    joint = cursor.accept("and", "stop", "separator") if cursor[1].has("number") else None
+    number, named = cursor[0], _unit(cursor, 0)
+    if number.has("number") and number.value < per_whole * (10 if unit == "m" and number.glued else 1):
+        cursor.take()
+        value = number.value + _fraction(cursor)
+        if cursor[0].has(small) and (named or cursor[-1] is not number):
+            cursor.take()
+            return value / per_whole
+        if named == "ft" == unit and number.glued and not cursor[1].glued:
+            cursor.take()  # 5'8'
+            return value / per_whole
+        if named is None and not cursor[0].has("other_unit") and _may_go_unnamed(unit, whole, number, joint):
+            # After metres and kilos the digits are decimals: 1m7, 1m68, 65kg5.
+            return value / (10 ** len(number.text.partition(".")[0]) if unit in ("m", "kg") else per_whole)
+    cursor.position = start
+    return 0
+
+
+def _may_go_unnamed(unit: str, whole: float, part: Token, joint: Token | None) -> bool:
+    if joint and joint.has("stop", "separator") and not (joint.glued and part.glued):
+        return False
+    if unit == "m":
+        return whole == 1 or (part.glued and not joint) or part.text.startswith("0")
+    if unit == "kg":
+        return part.glued and not joint and len(part.text) == 1 and whole >= 30
+    return unit in ("ft", "st")
+
+
+def _without_unit(cursor: Cursor, quantity: Quantity) -> Quantity:
+    """A bare number, unless with the next it makes a height: "5 8", "5-8", "1 75"."""
+    offset = int(cursor[0].text == "-")
+    part = cursor[offset]
+    if part.has("number") and quantity.text.isdecimal():
+        unit = _unit(cursor, offset)
+        if 4 <= quantity.value <= 7 and part.value < 12 and (unit is None or unit in ("in", "ft")):
+            cursor.position += offset + 1
+            quantity.value += (part.value + _fraction(cursor)) / 12
+            cursor.position += bool(unit)
+            quantity.unit, quantity.field = "ft", "height"
+        elif quantity.value == 1 and 40 <= part.value < 100 and unit is None:
+            cursor.position += offset + 1
+            quantity.value += part.value / 100
+            quantity.unit, quantity.field = "m", "height"
+    if quantity.unit is None and (cursor[0].has("unknown", "vague") or cursor[0].text == "+"):
+        quantity.doubt = cursor[0].text if cursor[0].text != "+" or cursor[1].has("stop") else ""
+    return quantity
+
+
+def _fraction(cursor: Cursor) -> float:
+    offset = int(cursor[0].has("and"))
+    if not cursor[offset].has("half", "fraction"):
+        return 0
+    cursor.position += offset
+    return cursor.take().value or 0.5
+
+
+def dotted_feet(text: str) -> float:
+    """People write 5.6 for 5 ft 6 in, and 5.10 for 5 ft 10 in. Only 5.75 is a true decimal."""
+    match = re.fullmatch(r"(\d+)\.(0?\d|1[01])", text)
+    return int(match[1]) + int(match[2]) / 12 if match else float(text)

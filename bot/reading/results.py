@@ -1,0 +1,116 @@
+"""What reading a message can come to. These are plain data: the caller words them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from bot.person import Person, Units, WeightUnit
+from inference.body import AGE_RANGE, BMI_RANGE, HEIGHT_RANGE_CM, SEXES, WEIGHT_RANGE_KG, Sex
+
+Field = Literal["height", "weight", "sex", "age"]
+FIELDS: tuple[Field, ...] = ("height", "weight", "sex", "age")
+RANGES: dict[Field, tuple[float, float]] = {
+    "height": HEIGHT_RANGE_CM,
+    "weight": WEIGHT_RANGE_KG,
+    "age": AGE_RANGE,
+}
+
+Doubt = Literal[
+    "missing",
+    "two_values",  # a range, or rival values
+    "spare_number",
+    "unknown_word",  # an unknown unit, or a word that may change the meaning
+    "letter_m",  # in Spanish, mujer or masculino
+    "other_sex",
+    "two_people",
+    "two_systems",  # "66 170": inches and pounds, or kg and cm
+]
+
+
+@dataclass(frozen=True)
+class Draft:
+    """What is known so far. `units` are as typed; `country` is a lower-case ISO alpha-2 code."""
+
+    height_cm: float | None = None
+    weight_kg: float | None = None
+    sex: Sex | None = None
+    age: int | None = None
+    units: Units = Units()
+    country: str | None = None
+
+    @property
+    def missing(self) -> tuple[Field, ...]:
+        values = (self.height_cm, self.weight_kg, self.sex, self.age)
+        return tuple(field for field, value in zip(FIELDS, values, strict=True) if value is None)
+
+    def over(self, base: "Draft") -> "Draft":
+        """This draft, with its gaps filled from `base`."""
+        height = base if self.height_cm is None else self
+        weight = base if self.weight_kg is None else self
+        return Draft(
+            height.height_cm,
+            weight.weight_kg,
+            self.sex or base.sex,
+            base.age if self.age is None else self.age,
+            Units(height.units.height, weight.units.weight),
+            self.country or base.country,
+        )
+
+
+@dataclass(frozen=True)
+class Understood:
+    person: Person
+    country: str | None = None
+
+
+@dataclass(frozen=True)
+class Question:
+    draft: Draft  # only what is certain
+    fields: tuple[Field, ...]  # those still open; ask about the first
+    doubt: Doubt = "missing"
+    choices: tuple[Draft, ...] = ()  # the whole draft that each button would give
+    quote: str = ""  # the word or number that caused the doubt
+
+
+@dataclass(frozen=True)
+class Refusal:
+    field: Field | Literal["bmi"]
+
+
+@dataclass(frozen=True)
+class Unrelated:
+    """The message is not about a person's body."""
+
+
+Reading = Understood | Question | Refusal | Unrelated
+
+
+@dataclass(frozen=True)
+class Weight:
+    kg: float
+    unit: WeightUnit
+
+
+def settle(draft: Draft) -> Understood | Question | Refusal:
+    """What a draft amounts to: a person, the next question, or a value that no body has."""
+    if draft.height_cm is None or draft.weight_kg is None or draft.sex is None or draft.age is None:
+        return ask(draft, draft.missing[0])
+    for field, value in zip(RANGES, (draft.height_cm, draft.weight_kg, draft.age), strict=True):
+        if not within(value, RANGES[field]):
+            return Refusal(field)
+    person = Person(draft.height_cm, draft.weight_kg, draft.sex, draft.age, draft.units)
+    return Understood(person, draft.country) if within(person.bmi, BMI_RANGE) else Refusal("bmi")
+
+
+def ask(
+    draft: Draft, field: Field, doubt: Doubt = "missing", options: tuple[Draft, ...] = (), quote: str = ""
+) -> Question:
+    """A question about `field`. Each option holds only what choosing it would add to the draft."""
+    if field == "sex":
+        options = tuple(Draft(sex=sex) for sex in SEXES)
+    fields = (field, *(other for other in draft.missing if other != field))
+    return Question(draft, fields, doubt, tuple(option.over(draft) for option in options), quote)
+
+
+def within(value: float, bounds: tuple[float, float]) -> bool:
+    # The margin keeps 2.72 m, which is 272.00000000000006 cm, inside a bound of 272.
+    return bounds[0] - 1e-9 <= value <= bounds[1] + 1e-9

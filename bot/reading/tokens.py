@@ -1,0 +1,136 @@
+"""Turns text into tokens: numbers, dates, and words tagged with what they do."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from bot.countries import flag_country
+from bot.reading.lexicon import look_up
+
+
+@dataclass(slots=True)
+class Token:
+    text: str
+    tags: frozenset[str]
+    glued: bool = False  # no space before it
+    value: float = 0
+    country: str | None = None
+
+    def has(self, *tags: str) -> bool:
+        return not self.tags.isdisjoint(tags)
+
+
+EDGE = Token("", frozenset({"stop", "edge"}))
+NUMBER = frozenset({"number"})
+UNKNOWN = frozenset({"unknown"})
+
+_LOOKALIKES = str.maketrans(
+    dict.fromkeys("‘’‚‛′`´ʹʻʼ", "'")
+    | dict.fromkeys("“”„‟″ʺ", '"')
+    | dict.fromkeys("‐‑‒–—―−", "-")
+    | dict.fromkeys("\u200b\u200c\u200e\u200f\u2060\ufe0e\ufe0f\ufeff\u00ad", "")
+    | {"½": " 1/2 ", "¼": " 1/4 ", "¾": " 3/4 ", "ё": "е", "Ё": "е", "٫": ".", "、": ", ", "_": " "}
+)
+_ADDRESSES = re.compile(r"^\s*/[a-zA-Z_]+|@[a-zA-Z]\w*|https?://\S+")
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        ("\u200d[♀♂]|[\u200d\u20e3\U0001f3fb-\U0001f3ff]", ""),  # 🤷‍♂️ is a shrug, not a sex
+        (r"''", '"'),
+        (r'(?<![^\s(])"(\w[^"]*)"|^\'(.*)\'$', r"\1\2"),  # quotation marks, not inches
+        (r"(?<=[^\W\d])'(?=[^\W\d])|(?<=0)'(?=s\b)", ""),  # I'm, 40's
+        (r"(?<=\d\d)'(?=\d\b|\dk)", "."),  # 70'5 kg
+        (r"(?<=\d)(cm|kg|lbs|см|кг)(?![srg]\b)(?=[^\W\d])", r"\1 "),  # 55kgf24
+        (r"[-=]{1,3}>", "→"),
+        (r"(?<=\w)-(?=[^\W\d])|(?<=[^\W\d])-(?=\d)", " "),  # 26-year-old
+    )
+]
+_DAY = r"(?:3[01]|[12]\d|0?[1-9])"
+_PIECE = re.compile(
+    rf"""(?P<space>[^\S\n]*)(?:
+      (?P<date>(?<![\d/])(?:
+          {_DAY}(?P<mark>[-./]){_DAY}(?P=mark)(?:19|20)?\d\d | (?:19|20)\d\d[-./]{_DAY}[-./]{_DAY}
+      )(?![\w'"]|[-./]\w))
+    | (?P<fraction>(?:1/[24]|3/4)(?![\d/]))
+    | (?P<aside>(?:
+          [012]?\d:[0-5]\d | (?<!/)(?:{_DAY}/(?:1[012]|0?[1-9])|(?:1[012]|0[1-9])/{_DAY})(?![\w'"/]|[.,]\d)
+      )(?!\d))
+    | (?P<digits>\d+(?:[.,]\d+)*)
+    | (?P<word>[^\W\d]+)
+    | (?P<flag>[🇦-🇿]{{2}})
+    | (?P<sign>[\s\S]|$)
+    )""",
+    re.VERBOSE,
+)
+
+
+def normalise(text: str) -> str:
+    text = unicodedata.normalize("NFKC", _ADDRESSES.sub(" ", text).translate(_LOOKALIKES)).lower().strip()
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)
+    return text
+
+
+def tokenise(text: str, sender: str, *, commas_separate: bool = False) -> list[Token]:
+    """The tokens of normalised text. Emoji and signs that mean nothing here are left out."""
+    pieces = [piece for piece in _PIECE.finditer(text) if piece["sign"] != ""]
+    words = [piece[0].lstrip(" \t") for piece in pieces]
+    tokens: list[Token] = []
+    for start, length, sense in look_up(words, sender):
+        piece, word = pieces[start], " ".join(words[start : start + length])
+        glued, kind = start > 0 and not piece["space"], piece.lastgroup or ""
+        if sense:
+            tokens.append(Token(word, sense.tags, glued, sense.value, sense.country))
+        elif kind == "digits":
+            tokens += _numbers(word.strip(), glued, commas_separate)
+        elif kind == "fraction":
+            tokens.append(Token(word, frozenset({kind}), glued, int(word[-3]) / int(word[-1])))
+        elif kind == "flag":
+            tokens.append(Token(word, frozenset({"country"}), glued, country=flag_country(word)))
+        elif kind != "sign":
+            tokens.append(Token(word, UNKNOWN if kind == "word" else frozenset({kind}), glued))
+        elif word in ",\n":
+            tokens.append(Token(word, frozenset({"stop"}), glued))
+    return tokens
+
+
+def _numbers(digits: str, glued: bool, commas_separate: bool) -> list[Token]:
+    """One number, or several with marks between them: "1,72,68,4" is 1.72 and 68.4."""
+    separator = "," if "," in digits else "."
+    parts = digits.split(separator)
+    listed = len(parts) > 2 or (separator == "," and (commas_separate or "." in digits))
+    numbers = [parts[0]]
+    for part in parts[1:]:
+        decimal = not listed or numbers[-1] in ("0", "1") or len(part) == 1
+        if decimal and "." not in numbers[-1] + part:
+            numbers[-1] += "." + part
+        else:
+            numbers.append(part)
+    tokens = []
+    for number in numbers:
+        readable = len(number) <= 12 and number.count(".") <= 1
+        token = Token(number, NUMBER, glued, float(number)) if readable else Token(number, UNKNOWN, glued)
+        tokens += [token, Token(",", frozenset({"stop"}), glued=True)]
+    return tokens[:-1]
+
+
+class Cursor:
+    """A position in a list of tokens, which sees `EDGE` past either end."""
+
+    def __init__(self, tokens: list[Token]) -> None:
+        self._tokens = tokens
+        self.position = 0
+
+    def __bool__(self) -> bool:
+        return self.position < len(self._tokens)
+
+    def __getitem__(self, offset: int) -> Token:
+        index = self.position + offset
+        return self._tokens[index] if 0 <= index < len(self._tokens) else EDGE
+
+    def take(self) -> Token:
+        self.position += 1
+        return self[-1]
+
+    def accept(self, *tags: str) -> Token | None:
+        return self.take() if self[0].has(*tags) else None

@@ -1,0 +1,118 @@
+"""CSV, TSV and their kin."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+from itertools import islice
+
+import charset_normalizer
+import pandas as pd
+
+from inference.survey_files.errors import DamagedFileError, EmptyFileError, TooLargeError, WrongFormatError
+from inference.survey_files.headers import Header, choose_columns, find_header
+from inference.survey_files.limits import HEADER_SEARCH_ROWS, MAX_COLUMNS, MAX_ROWS
+from inference.survey_files.options import ReadOptions
+from inference.survey_files.table import Column, Table, build_table
+from inference.survey_files.vocabulary import SUMMARY_ROW
+
+# What spreadsheets save text in, in the countries of our six languages.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp1258"]
+_SEPARATORS = ",;\t| "
+_HEAD_BYTES = 1_000_000
+_CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x19]")
+
+
+def read_delimited(data: bytes, source: str, options: ReadOptions) -> Table:
+    text = _as_utf8(data, source)
+    if not text or text.isspace():
+        raise EmptyFileError(source)
+    if text.count(b"\n") > MAX_ROWS + HEADER_SEARCH_ROWS:
+        raise TooLargeError(source, "rows", MAX_ROWS)
+    lines = [line.decode(errors="replace") for line in islice(io.BytesIO(text[:_HEAD_BYTES]), 200)]
+    separator, header = _find_layout(lines, options)
+    if not header.is_recognised and len(_CONTROL_BYTES.findall(text, 0, 1000)) > 2:
+        raise WrongFormatError(source)
+    if len(header.names) > MAX_COLUMNS:
+        raise TooLargeError(source, "columns", MAX_COLUMNS)
+    positions = choose_columns(header.names, options, source) if header.is_recognised else {}
+    width = len(header.names)
+    body = _after_header(text, lines, separator, header) if positions else b""
+    if _ends_mid_row(body, separator, width):
+        raise DamagedFileError(source, text.count(b"\n") + 1)
+    frame = _parse(body, separator, width, {0, width, *positions.values()}, source)
+    names = (*header.names, "")
+    cells = {int(position): Column.of(names[int(position)], frame.pop(position)) for position in list(frame)}
+    return build_table(source, header, positions, cells, first_row=header.row + 2)
+
+
+def _as_utf8(data: bytes, source: str) -> bytes:
+    # Tables are not prose, so no amount of punctuation rules an encoding out.
+    match = charset_normalizer.from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
+    ).best()
+    if match is None:
+        raise WrongFormatError(source)
+    return str(match).encode().replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+
+
+def _rows(lines: Sequence[str], separator: str) -> list[list[str]]:
+    try:
+        return list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+    except csv.Error:  # a cell of over 128 KB: not a table, or not with this separator
+        return []
+
+
+def _find_layout(lines: Sequence[str], options: ReadOptions) -> tuple[str, Header]:
+    """The separator under which the header makes the most sense."""
+    layouts = []
+    for separator in _SEPARATORS:
+        rows = _rows(lines, separator)
+        header = find_header(rows, options)
+        # Any title splits at its spaces, so there the next row must split in the same way.
+        if separator == " " and [len(row) for row in rows[header.row + 1 :][:1]] != [len(header.names)]:
+            continue
+        layouts.append((separator, header))
+        if header.is_complete:
+            break
+    return max(layouts, key=lambda layout: (layout[1].score, len(layout[1].names)))
+
+
+def _after_header(text: bytes, lines: Sequence[str], separator: str, header: Header) -> bytes:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    for _ in islice(reader, header.row + 1):
+        pass
+    return text[sum(len(line.encode()) for line in lines[: reader.line_num]) :]
+
+
+def _ends_mid_row(body: bytes, separator: str, width: int) -> bool:
+    """Whether the last line is an unfinished row, rather than a whole one or a footer."""
+    if body.endswith(b"\n"):
+        return False
+    rows = _rows(body[-100_000:].decode(errors="replace").split("\n")[-20:], separator)
+    if len(rows) < 2 or not rows[-1] or len(rows[-1]) >= width or len(rows[-2]) < width:
+        return False
+    start = rows[-1][0].strip()
+    if not start or SUMMARY_ROW.match(start):
+        return not start and len(rows[-1]) > 1
+    if len(rows[-1]) > 1 and (" " not in start or any(cell[:1].isdigit() for cell in rows[-1][1:])):
+        return True
+    return start[0].isdigit() or any(row[0].startswith(start[:3]) for row in rows[:-1] if row)
+
+
+def _parse(body: bytes, separator: str, width: int, wanted: set[int], source: str) -> pd.DataFrame:
+    """One column more than the header has, to catch rows whose cells have slipped."""
+    numbering = separator.join(map(str, range(width + 1))).encode() + b"\n"
+    try:
+        return pd.read_csv(
+            io.BytesIO(numbering + body),
+            sep=separator,
+            usecols=sorted(wanted),
+            index_col=False,
+            dtype=object,
+            na_filter=False,
+            skipinitialspace=True,
+            skip_blank_lines=False,
+        )
+    except pd.errors.ParserError as error:
+        raise DamagedFileError(source) from error

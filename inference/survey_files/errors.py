@@ -1,0 +1,155 @@
+"""Why a survey file was refused. The errors carry facts; `bot.survey_wording` words them."""
+
+from dataclasses import dataclass, fields
+from typing import Any, Literal
+
+from inference.survey import SurveyError
+from inference.survey_files.report import DropReason, Role
+
+
+@dataclass(eq=False)
+class SurveyFileError(SurveyError):
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Fits run in another process, and their errors must survive the trip back."""
+        return type(self), tuple(getattr(self, field.name) for field in fields(self))
+
+    def __str__(self) -> str:
+        """Only the kind: the fields quote people's cells, which must stay out of logs."""
+        return type(self).__name__
+
+
+@dataclass(eq=False)
+class BadOptionError(SurveyFileError):
+    setting: str
+    choices: tuple[str, ...]
+
+
+@dataclass(eq=False)
+class CannotOpenError(SurveyFileError):
+    source: str
+
+
+@dataclass(eq=False)
+class EmptyFileError(SurveyFileError):
+    source: str
+
+
+@dataclass(eq=False)
+class WrongFormatError(SurveyFileError):
+    source: str
+    looks_like: str | None = None  # a format's usual name, such as PDF
+
+
+@dataclass(eq=False)
+class DamagedFileError(SurveyFileError):
+    """Cut short, corrupt, or locked with a password."""
+
+    source: str
+    row: int | None = None
+
+
+@dataclass(eq=False)
+class TooLargeError(SurveyFileError):
+    source: str
+    what: Literal["bytes", "unpacked_bytes", "rows", "columns", "cells", "tables"]
+    limit: int
+
+
+@dataclass(eq=False)
+class MissingColumnsError(SurveyFileError):
+    source: str
+    missing: tuple[Role, ...]
+    columns: tuple[str, ...]
+    has_id: bool = False  # a partner file with the same ids could supply what is missing
+
+
+@dataclass(eq=False)
+class NoSuchNameError(SurveyFileError):
+    """An option names a column or a sheet that is not there."""
+
+    option: str
+    name: str
+    names: tuple[str, ...]
+
+
+@dataclass(eq=False)
+class RivalColumnsError(SurveyFileError):
+    source: str
+    role: Role
+    columns: tuple[str, ...]
+
+
+@dataclass(eq=False)
+class RivalSheetsError(SurveyFileError):
+    """Two sheets hold the same people, as a raw and a cleaned copy do."""
+
+    sheets: tuple[str, str]
+
+
+@dataclass(eq=False)
+class UnclearSexError(SurveyFileError):
+    source: str
+    column: str
+    codes: tuple[str, ...]
+
+
+@dataclass(eq=False)
+class UnclearUnitError(SurveyFileError):
+    source: str
+    role: Role
+    column: str
+    typical_value: float
+    units: tuple[str, ...]
+
+
+@dataclass(eq=False)
+class UnclearIdError(SurveyFileError):
+    """Most ids repeat, and on different people, as a number within a household does."""
+
+    source: str
+    column: str
+
+
+@dataclass(eq=False)
+class UnreadableColumnError(SurveyFileError):
+    source: str
+    role: Role
+    column: str
+    count: int
+    row: int
+    value: str
+
+
+@dataclass(eq=False)
+class ImplausibleColumnError(SurveyFileError):
+    """Too many values fit no body, as when a column mixes units."""
+
+    source: str
+    role: Role
+    column: str
+    count: int
+    row: int
+
+
+@dataclass(eq=False)
+class RaggedRowsError(SurveyFileError):
+    """Rows have more cells than the header, as when a comma marks both decimals and cells."""
+
+    source: str
+    count: int
+    row: int
+
+
+@dataclass(eq=False)
+class NoCommonIdsError(SurveyFileError):
+    sources: tuple[str, ...]
+
+
+@dataclass(eq=False)
+class NoUsableRowsError(SurveyFileError):
+    dropped: dict[DropReason, int]
+
+
+@dataclass(eq=False)
+class KeptDataError(SurveyFileError):
+    """Bytes that `survey_to_bytes` did not write, or that a newer version wrote."""

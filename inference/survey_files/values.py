@@ -1,0 +1,139 @@
+"""From a table's text to a frame of values, one row for each of its rows."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from inference.body import Floats
+from inference.survey_files.errors import RaggedRowsError, UnclearUnitError, UnreadableColumnError
+from inference.survey_files.options import ReadOptions
+from inference.survey_files.quantities import (
+    MISSING,
+    UNIT_SIZES,
+    UNREADABLE,
+    could_be_feet_point_inches,
+    read_quantities,
+)
+from inference.survey_files.report import ColumnUse, Role
+from inference.survey_files.sexes import read_sexes
+from inference.survey_files.table import Column, Mask, Table
+from inference.survey_files.units import BareColumn
+from inference.survey_files.vocabulary import YES_WORDS, key_of
+
+Measure = Literal["age", "height", "weight"]
+
+# More faulty rows than both of these is a misread column, not a few slips.
+_MOST_FAULTY_SHARE = 0.1
+_MOST_FAULTY_ROWS = 2
+_MISSING_CODES = (777, 888, 996, 997, 998, 999, 999.9, 999.99, 7777, 8888, 9998, 9999, 99999)
+_NO_LABEL = frozenset(("", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "-", ".", "?"))
+# NCHS weights each cycle to the whole country, so pooled cycles count by their length in years.
+_NHANES_CYCLE_YEARS = {"wtmec2yr": 2.0, "wtmecprp": 3.2}
+
+
+def is_too_many(faulty: Mask) -> bool:
+    return bool(faulty.sum() > max(_MOST_FAULTY_ROWS, _MOST_FAULTY_SHARE * len(faulty)))
+
+
+@dataclass
+class ValueReader:
+    """Reads the tables of one survey.
+
+    Heights and weights may stay bare, since the ages that tell their unit may be in another table. Beside
+    each, `*_bare` says which rows, `*_table` from which table, and `*_row` from which of its rows.
+    """
+
+    tables: list[Table]
+    options: ReadOptions
+    for_fitting: bool  # if not, each row stands for itself, and no share of faulty rows is too large
+    uses: dict[tuple[int, Role], ColumnUse] = field(default_factory=dict)
+    bare_columns: dict[tuple[int, Role], BareColumn] = field(default_factory=dict)
+
+    def frame(self, index: int) -> pd.DataFrame:
+        table = self.tables[index]
+        if self.for_fitting and is_too_many(table.ragged):
+            first = int(table.row_numbers[table.ragged.argmax()])
+            raise RaggedRowsError(table.source, int(table.ragged.sum()), first)
+        values: dict[str, NDArray[np.generic] | pd.Series] = {}
+        for role, column in table.columns.items():
+            self.uses[index, role] = ColumnUse(role, column.name, table.source)
+            match role:
+                case "sex":
+                    sexes, self.uses[index, role] = read_sexes(column, self.options, table.source)
+                    values[role] = self._checked(table, role, sexes)
+                case "age" | "height" | "weight":
+                    values[role], values[f"{role}_bare"] = self._measures(index, role)
+                    values[f"{role}_table"] = np.full(len(table), index, np.int16)
+                    values[f"{role}_row"] = table.row_numbers.astype(np.int32)
+                case "survey_weight":
+                    values[role] = self._survey_weights(table)
+                case "pregnant":
+                    values[role] = column.where(lambda text: key_of(text.removesuffix(".0")) in YES_WORDS)
+                case "id" | "stratum" | "cluster":
+                    values[role] = _labels(column)
+        return pd.DataFrame(values, copy=False)
+
+    def _checked(self, table: Table, role: Role, values: Floats) -> Floats:
+        unreadable = np.isinf(values)
+        if unreadable.all() or (self.for_fitting and is_too_many(unreadable[~np.isnan(values)])):
+            if self.for_fitting or len(values) > _MOST_FAULTY_ROWS:
+                column, first = table.columns[role], int(unreadable.argmax())
+                row, count = int(table.row_numbers[first]), int(unreadable.sum())
+                raise UnreadableColumnError(table.source, role, column.name, count, row, column.cell(first))
+        return np.where(table.ragged, UNREADABLE, values)
+
+    def _measures(self, index: int, role: Measure) -> tuple[Floats, Mask]:
+        table = self.tables[index]
+        column = table.columns[role]
+        option = self.options.unit(role)
+        stated = option or column.unit
+        read = read_quantities(column, role, stated)
+        values, bare, units = read.values, read.bare, read.units
+        values[(values < 0) | ((values == 0) & (role != "age"))] = MISSING
+        if stated not in ("mm", "g", "days", "months"):
+            values[bare & np.isin(values, _MISSING_CODES)] = MISSING
+        if self.for_fitting and _is_spike(values, 99):
+            values[values == 99] = MISSING
+        if role == "height" and "inches" in table.columns:
+            values, bare, units = _with_inches(values, bare, table.columns["inches"]), bare & False, ("ft",)
+        elif stated == "ft" and option is None and could_be_feet_point_inches(column):
+            raise UnclearUnitError(table.source, role, column.name, values[bare][0], ("ft", "ft.in"))
+        use = self.uses[index, role] = ColumnUse(role, column.name, table.source, units)
+        trusted = option is not None or not self.for_fitting
+        self.bare_columns[index, role] = BareColumn(use, "ft" if stated == "ft.in" else stated, trusted)
+        values = self._checked(table, role, values)
+        return values, bare & np.isfinite(values)
+
+    def _survey_weights(self, table: Table) -> Floats:
+        column = table.columns["survey_weight"]
+        values = self._checked(table, "survey_weight", read_quantities(column, "survey_weight").values)
+        if years := _cycle_years(table):
+            return values * (years / sum(map(_cycle_years, self.tables)))
+        return values
+
+
+def _cycle_years(table: Table) -> float:
+    column = table.columns.get("survey_weight")
+    return _NHANES_CYCLE_YEARS.get(key_of(column.name), 0.0) if column else 0.0
+
+
+def _is_spike(values: Floats, code: int) -> bool:
+    """A code for "no answer" is far commoner than its neighbours, where a real 99 is not."""
+    count = int((values == code).sum())
+    return count > _MOST_FAULTY_ROWS and count > int((np.abs(values - code) < 10).sum()) - count
+
+
+def _with_inches(feet: Floats, bare: Mask, column: Column) -> Floats:
+    inches = read_quantities(column, "inches").values
+    inches_cm = np.where(inches < 0, MISSING, np.where(column.where(bool), inches, 0)) * UNIT_SIZES["in"]
+    # Two dozen inches or more is the whole height over again, not what is left after the feet.
+    return np.where(bare, np.where(inches >= 24, 0, feet * UNIT_SIZES["ft"]) + inches_cm, feet)
+
+
+def _labels(column: Column) -> pd.Series:
+    """Ids and the like, as text. A long id that Excel has rounded to 1.2E+11 tells nobody apart."""
+    labels = [None if text in _NO_LABEL or "E+" in text else text.removesuffix(".0") for text in column.texts]
+    return pd.Series(np.array(labels, dtype=object)[column.codes], dtype=object, copy=False)

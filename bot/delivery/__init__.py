@@ -1,0 +1,1 @@
+"""Getting updates from Telegram and replies back to it, without losing either."""

@@ -1,0 +1,67 @@
+"""The HTTP server: `/health`, and Telegram's webhook where there is one."""
+
+import hashlib
+import hmac
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import msgspec
+import telegram
+from aiohttp import web
+
+from bot.delivery.desk import Desk, OutageError
+from bot.delivery.intake import Intake, QueueFullError
+from bot.delivery.polling import insist
+from bot.incoming import ALLOWED_UPDATES
+from storage import jobs
+
+log = logging.getLogger(__name__)
+
+MAX_BODY_BYTES = 256 * 1024
+_SECRET_HEADER = "X-Telegram-Bot-Api-Secret-Token"
+
+
+def _secret(bot: telegram.Bot) -> str:
+    """Derived from the token, so that every replica has the same one without being told."""
+    return hmac.new(bot.token.encode(), b"weighin webhook", hashlib.sha256).hexdigest()
+
+
+async def register(bot: telegram.Bot, url: str) -> None:
+    await insist(lambda: bot.set_webhook(url, allowed_updates=ALLOWED_UPDATES, secret_token=_secret(bot)))
+    log.info("Taking webhooks as @%s", bot.username)
+
+
+@asynccontextmanager
+async def listen(port: int, bot: telegram.Bot, desk: Desk, intake: Intake | None) -> AsyncIterator[None]:
+    secret = _secret(bot).encode()
+
+    async def health(_: web.Request) -> web.Response:
+        try:
+            await desk.attempt(lambda tx: jobs.count_in(tx, ""))
+        except OutageError:
+            raise web.HTTPServiceUnavailable from None
+        return web.Response(text="ok")
+
+    async def receive(request: web.Request) -> web.Response:
+        offered = request.headers.get(_SECRET_HEADER, "").encode(errors="replace")
+        if not (intake and hmac.compare_digest(offered, secret)):
+            raise web.HTTPForbidden
+        try:
+            await intake.admit([msgspec.json.decode(await request.read(), type=dict)])
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+            raise web.HTTPBadRequest from None
+        except (OutageError, QueueFullError):
+            raise web.HTTPServiceUnavailable from None  # Telegram will send it again
+        return web.Response()
+
+    app = web.Application(client_max_size=MAX_BODY_BYTES)
+    # Any path, since a proxy in front may have rewritten it.
+    app.add_routes([web.get("/health", health), web.post("/{path:.*}", receive)])
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+    await runner.setup()
+    try:
+        await web.TCPSite(runner, "0.0.0.0", port).start()
+        yield
+    finally:
+        await runner.cleanup()

@@ -1,0 +1,1 @@
+"""The populations that people are compared with."""

@@ -1,0 +1,1 @@
+"""Answers in words and pictures, the same for the chat and the terminal."""

@@ -1,0 +1,36 @@
+"""`weighin serve`."""
+
+import asyncio
+import re
+
+import click
+
+from bot import logs
+from bot.config import Config
+from bot.delivery import service
+from bot.errors import UserError
+from bot.language import translatable
+from bot.startup import open_database
+
+
+@click.command()
+def serve() -> None:
+    """Run the bot: long polling, or a webhook if WEBHOOK_URL is set."""
+    config = Config.from_environment()
+    token = config.telegram_bot_token
+    if not token or not re.fullmatch(r"[\w:-]+", token):
+        raise UserError(
+            translatable(
+                "Set TELEGRAM_BOT_TOKEN to your bot's token. To get one, send /newbot to @BotFather in Telegram."
+            )
+        )
+    if config.dyno and not config.database_url:
+        raise UserError(
+            translatable(
+                "This host wipes its disk at every restart, and SQLite would lose everything. "
+                "Add PostgreSQL (heroku addons:create heroku-postgresql), which sets DATABASE_URL."
+            )
+        )
+    logs.configure(config.weighin_log_level, token)
+    with open_database(config, with_key=True) as database:
+        asyncio.run(service.serve(config, token, database))

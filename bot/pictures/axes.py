@@ -14,7 +14,17 @@ from bot.person import HeightUnit, WeightUnit
 from inference.body import CM_PER_INCH, KG_PER_POUND, POUNDS_PER_STONE, Amount
 
 MOST_TICKS = 8
-DECIMAL_STEPS = (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000)
+DECIMAL_STEPS = (
+    0.2,
+    0.5,
+    1,
+    2,
+    5,
+    10,
+    20,
+    25,
+    *(digit * 10**power for power in range(1, 6) for digit in (5, 10, 20)),
+)
 INCH_STEPS = (1, 2, 3, 6, 12, 24, 48)
 STONE_STEPS_LB = (1, 2, 7, *(POUNDS_PER_STONE * step for step in DECIMAL_STEPS if step >= 1))
 # Past this ratio of heaviest to lightest, an even scale would squash the population into a sliver.
@@ -72,7 +82,8 @@ def weight_axis(
     return Axis(low, high, partial(_even_ticks, low, high, label, steps, size_kg))
 
 
-def number_axis(lang: Language, low: float, high: float, steps: Iterable[float] = DECIMAL_STEPS) -> Axis:
+def number_axis(lang: Language, low: float, high: float, *, least_step: float = 0) -> Axis:
+    steps = [step for step in DECIMAL_STEPS if step >= least_step]
     return Axis(low, high, partial(_even_ticks, low, high, partial(lang.number, decimals=1), steps, 1))
 
 

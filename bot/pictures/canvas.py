@@ -1,6 +1,6 @@
 """Pixels to draw on, with y running down: shapes by matplotlib's Agg renderer, and JPEG by Pillow.
 
-A matplotlib figure costs some thirty times as much as drawing on its renderer directly.
+A matplotlib figure costs some twenty-five times as much as drawing on its renderer directly.
 Everything is opaque, since Agg blends nine times slower than it fills. Use from one thread only.
 """
 
@@ -18,6 +18,7 @@ from PIL import Image
 
 from bot.pictures.lettering import CAPITAL_HEIGHT_EM, Line, Style, fit
 from bot.pictures.palette import INK, MUTED, ORANGE, PAPER, Colour
+from inference.body import Floats
 
 SIDE = 1080
 MARGIN = 40
@@ -60,9 +61,10 @@ class Canvas:
         self.width, self.height = width, height
         is_standard = width == height == SIDE
         self._renderer = _standard_renderer() if is_standard else _new_renderer(width, height)
-        self._rgba = np.asarray(self._renderer.buffer_rgba())  # type: ignore[no-untyped-call]
-        self._rgba.fill(255)
-        self._pixels = self._rgba.view(np.uint32)[..., 0]
+        rgba = np.asarray(self._renderer.buffer_rgba())  # type: ignore[no-untyped-call]
+        rgba.fill(255)
+        self._rgba_rows = rgba.reshape(height, -1)
+        self._pixels = self._rgba_rows.view(np.uint32)
         self._downward = Affine2D.from_values(1, 0, 0, -1, 0, height)
 
     def heading(self, title: str, subtitle: str = "") -> Box:
@@ -84,20 +86,22 @@ class Canvas:
 
     def write_line(self, x: float, y: float, line: Line) -> Box:
         baseline = round(y + line.style.size * CAPITAL_HEIGHT_EM / 2)
-        for pen, stamp in line.stamps():
-            self._renderer.draw_image(
-                _pen(INK, 0), round(x + pen) + stamp.right, self.height - baseline - stamp.down, stamp.rgba
-            )
+        pen = x
+        for rows, right, down, advance, combine in line.stamps():
+            top, left = max(baseline + down, 0), 4 * max(round(pen) + right, 0)
+            pen += advance
+            under = self._rgba_rows[top : top + rows.shape[0], left : left + rows.shape[1]]
+            combine(under, rows[: under.shape[0], : under.shape[1]], out=under)
         return Box(x, y - line.style.size / 2, x + line.width, y + line.style.size / 2)
 
     def rectangle(self, box: Box, colour: Colour) -> None:
-        left, top, right, bottom = (max(round(edge), 0) for edge in box)
-        self._pixels[top:bottom, left:right] = _packed(colour)
+        left, top, right, bottom = box
+        self._pixels[round(top) : round(bottom), round(left) : round(right)] = _packed(colour)
 
     def line(
         self, xs: ArrayLike, ys: ArrayLike, colour: Colour, width: float, dashes: Dashes | None = None
     ) -> None:
-        self._draw(_path(xs, ys), _pen(colour, width, dashes))
+        self._draw(Path(_points(xs, ys)), self._downward, _pen(colour, width, dashes))
 
     def pill(self, box: Box, colour: Colour) -> None:
         """A rectangle with round ends."""
@@ -106,28 +110,36 @@ class Canvas:
         self.line(ends, [box.middle] * 2, colour, round(box.height))
 
     def fill_between(self, xs: ArrayLike, lower: ArrayLike, upper: ArrayLike, colour: Colour) -> None:
-        there, back = _path(xs, lower).vertices, _path(xs, upper).vertices
-        self._draw(Path(np.concatenate([there, np.flip(back, axis=0)])), _pen(colour, 0), colour)
+        outline = np.concatenate([_points(xs, lower), _points(xs, upper)[::-1]])
+        self._draw(Path(outline), self._downward, _pen(colour, 0), colour)
 
     def dots(self, xs: ArrayLike, ys: ArrayLike, radius: float, colour: Colour) -> None:
         size = Affine2D.from_values(radius, 0, 0, radius, 0, 0)
         self._renderer.draw_markers(
-            _pen(colour, 0), Path.unit_circle(), size, _path(xs, ys), self._downward, _fractions(colour)
+            _pen(colour, 0),
+            Path.unit_circle(),
+            size,
+            Path(_points(xs, ys)),
+            self._downward,
+            _fractions(colour),
         )
 
-    def mark(self, x: float, y: float, radius: float = 15) -> None:
+    def mark(self, x: float, y: float, radius: float = 12) -> None:
         """The person, the same in every picture."""
-        for share, colour in ((1.25, PAPER), (1, INK), (0.72, ORANGE)):
-            self.dots([x], [y], radius * share, colour)
+        circle, place = Path.unit_circle(), Affine2D.from_values(radius, 0, 0, radius, x, self.height - y)
+        self._draw(circle, place, _pen(PAPER, round(0.8 * radius)))
+        self._draw(circle, place, _pen(INK, round(0.3 * radius)), ORANGE)
 
     def jpeg(self) -> bytes:
-        image = Image.frombuffer("RGBX", (self.width, self.height), self._rgba, "raw", "RGBX", 0, 1)
+        image = Image.frombuffer("RGBX", (self.width, self.height), self._rgba_rows, "raw", "RGBX", 0, 1)
         encoded = io.BytesIO()
         image.save(encoded, "JPEG", quality=JPEG_QUALITY)
         return encoded.getvalue()
 
-    def _draw(self, path: Path, pen: GraphicsContextBase, fill: Colour | None = None) -> None:
-        self._renderer.draw_path(pen, path, self._downward, fill and _fractions(fill))
+    def _draw(
+        self, path: Path, place: Affine2D, pen: GraphicsContextBase, fill: Colour | None = None
+    ) -> None:
+        self._renderer.draw_path(pen, path, place, fill and _fractions(fill))  # type: ignore[no-untyped-call]
 
 
 def _new_renderer(width: int, height: int) -> RendererAgg:
@@ -139,10 +151,10 @@ def _standard_renderer() -> RendererAgg:
     return _new_renderer(SIDE, SIDE)
 
 
-def _path(xs: ArrayLike, ys: ArrayLike) -> Path:
+def _points(xs: ArrayLike, ys: ArrayLike) -> Floats:
     points = np.empty((np.size(xs), 2))
     points[:, 0], points[:, 1] = xs, ys
-    return Path(points)
+    return points
 
 
 @cache

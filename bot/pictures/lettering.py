@@ -17,7 +17,7 @@ from cachetools import LRUCache, cached
 from matplotlib.ft2font import FT2Font, LoadFlags
 from numpy.typing import NDArray
 
-from bot.pictures.palette import INK, Colour
+from bot.pictures.palette import INK, PAPER, Colour
 
 MAX_CHARACTERS = 200  # more than fits across any picture
 MAX_STACKED_MARKS = 2  # enough for real writing; more would climb into the line above
@@ -34,11 +34,17 @@ class Style(NamedTuple):
 
 
 class Stamp(NamedTuple):
-    """A rendered word, and where its corner lies from the pen's place on the baseline."""
+    """A rendered word, and where its top left corner lies from the pen's place on the baseline.
 
-    rgba: NDArray[np.uint8]  # bottom row first, as Agg takes images
+    Dark text is rendered on white and light text on black. Keeping the darker, or the lighter, of the
+    stamp and the picture then prints it in one vector operation, several times faster than blending.
+    """
+
+    rgba_rows: NDArray[np.uint8]  # four bytes to a pixel
     right: int
     down: int
+    advance: float  # of the pen, to the next word
+    combine: np.ufunc
 
 
 class Line(NamedTuple):
@@ -46,16 +52,13 @@ class Line(NamedTuple):
     style: Style
     width: float
 
-    def stamps(self) -> list[tuple[float, Stamp]]:
-        """Each word's distance from the start of the line, and its pixels."""
-        placed, pen = [], 0.0
+    def stamps(self) -> list[Stamp]:
         # Right-to-left words change places, so such a line is rendered whole.
-        for word in [self.text] if _has_right_to_left(self.text) else self.text.split():
-            placed.append((pen, _stamp(word, self.style)))
-            pen += _width_em(word + " ", self.style.bold) * self.style.size
-        return placed
+        words = [self.text] if _has_right_to_left(self.text) else self.text.split()
+        return [_stamp(word, self.style) for word in words]
 
 
+@lru_cache(maxsize=4096)
 def fit(text: str, style: Style, width: float = math.inf, smallest_share: float = SMALLEST_SHARE) -> Line:
     """One line no wider than `width`: smaller if need be, and cut short as a last resort."""
     text = _printable(text[:MAX_CHARACTERS], style.bold)
@@ -70,9 +73,8 @@ def fit(text: str, style: Style, width: float = math.inf, smallest_share: float 
     return Line(text, style, width_em * style.size)
 
 
-@lru_cache(maxsize=4096)
 def _printable(text: str, bold: bool) -> str:
-    """Without what the font lacks. Letters are spelt in Latin ones; emoji go, unless they are all there is."""
+    """Letters that the font lacks are spelt in Latin ones. Emoji that it lacks go, or if alone are named."""
     kept, stacked = [], 0
     for character in unicodedata.normalize("NFC", text):
         stacked = stacked + 1 if unicodedata.category(character).startswith("M") else 0
@@ -94,11 +96,11 @@ def _printable_character(character: str, bold: bool) -> str:
     return "" if is_emoji_name else spelt
 
 
+@lru_cache(maxsize=4096)
 def _has_right_to_left(text: str) -> bool:
-    return not text.isascii() and any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text)
+    return any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text)
 
 
-@lru_cache(maxsize=8192)
 def _width_em(text: str, bold: bool) -> float:
     if _has_right_to_left(text):  # joined letters have widths of their own
         font = _set(text, _MEASURING_SIZE, bold)
@@ -113,17 +115,26 @@ def _advance_em(character: str, bold: bool) -> float:
     return font.load_char(ord(character), LoadFlags.NO_HINTING).linearHoriAdvance / 2**16 / _MEASURING_SIZE
 
 
-@cached(LRUCache(WORD_CACHE_BYTES, getsizeof=lambda stamp: stamp.rgba.nbytes))
+@cached(LRUCache(WORD_CACHE_BYTES, getsizeof=lambda stamp: stamp.rgba_rows.nbytes), key=lambda *key: key)
 def _stamp(word: str, style: Style) -> Stamp:
     font = _set(word, style.size, style.bold)
     font.draw_glyphs_to_bitmap()
-    coverage = font.get_image()[::-1]
-    rgba = np.empty((*coverage.shape, 4), np.uint8)
-    rgba.view(np.uint32).fill(np.array([*style.colour, 0], np.uint8).view(np.uint32)[0])
-    rgba[..., 3] = coverage
-    # FreeType measures in 64ths of a pixel.
-    rows_above_baseline = (font.get_width_height()[1] - font.get_descent()) // 64 + 1
-    return Stamp(rgba, font.get_bitmap_offset()[0] // 64, len(coverage) - rows_above_baseline)
+    is_light = style.colour == PAPER
+    pixels = _shades(style.colour, 0 if is_light else 255).take(font.get_image())
+    width, height = font.get_width_height()  # FreeType measures in 64ths of a pixel
+    return Stamp(
+        rgba_rows=pixels.view(np.uint8),
+        right=font.get_bitmap_offset()[0] // 64,
+        down=-((height - font.get_descent()) // 64 + 1),
+        advance=width / 64 + _advance_em(" ", style.bold) * style.size,
+        combine=np.maximum if is_light else np.minimum,
+    )
+
+
+@cache
+def _shades(colour: Colour, ground: int) -> NDArray[np.uint32]:
+    """The pixel for each of the 256 degrees to which a glyph can cover it."""
+    return np.linspace([ground] * 4, [*colour, 255], 256).round().astype(np.uint8).view(np.uint32).ravel()
 
 
 def _set(text: str, size: int, bold: bool) -> FT2Font:

@@ -1,5 +1,7 @@
 """The posterior of a percentile as a histogram, for the reply and the lesson."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from bot.language import Language
@@ -12,6 +14,10 @@ from inference.standing import Standing
 BAR_WIDTH = 20
 LEAST_SPAN = 2  # points: any closer, and the axis would suggest a precision that no survey has
 INTERVAL_ROOM = 44  # above the bars
+
+
+def percentile_heading(lang: Language, standing: Standing) -> str:
+    return lang.label("Percentile: {percent}", percent=lang.percent(standing.percentile))
 
 
 def interval_note(lang: Language, standing: Standing) -> str:
@@ -28,14 +34,14 @@ def draw_posterior(canvas: Canvas, room: Box, lang: Language, standing: Standing
     counts, edges = np.histogram(standing.draws, min(int(room.width / BAR_WIDTH), 40), (low, high))
     plot = Plot(canvas, room, number_axis(lang, low, high), Axis(0, 1))
     tallest = 1 - INTERVAL_ROOM / plot.box.height
-    is_inside = (edges[1:] >= standing.low) & (edges[:-1] <= standing.high)
-    plot.bars(
-        edges, tallest * counts / counts.max(), [BLUE if inside else LIGHT_BLUE for inside in is_inside]
-    )
+    for (start, end), top in zip(
+        pairwise(edges.tolist()), (tallest * counts / counts.max()).tolist(), strict=True
+    ):
+        plot.bar(start, end, top, BLUE if end >= standing.low and start <= standing.high else LIGHT_BLUE)
 
     y, ends = plot.box.top + 18, [plot.x(standing.low), plot.x(standing.high)]
     canvas.line(ends, [y, y], INK, 4)
     for x in ends:
         canvas.rectangle(Box(x - 2, y - 10, x + 2, y + 10), INK)
-    canvas.mark(plot.x(standing.percentile), y, 13)
+    canvas.mark(plot.x(standing.percentile), y)
     return plot

@@ -8,7 +8,7 @@ from bot.pictures.axes import Axis, Ticks
 from bot.pictures.canvas import DASHED, Box, Canvas
 from bot.pictures.lettering import Style, fit
 from bot.pictures.palette import GRID, INK, MUTED, PAPER, RULE, Colour
-from inference.body import Amount, Floats
+from inference.body import Amount
 
 HEADING = Style(31, bold=True)
 NOTE = Style(27, MUTED)
@@ -21,10 +21,11 @@ LEGEND_ROW = 44
 class Plot:
     """Draws the axes inside `room`. `box` is what remains for the data."""
 
-    def __init__(self, canvas: Canvas, room: Box, across: Axis, up: Axis) -> None:
+    def __init__(self, canvas: Canvas, room: Box, across: Axis, up: Axis, *, gutter: float = 0) -> None:
+        """`gutter` is the least room to leave for labels on the left, to line up with another plot."""
         self.canvas, self.across, self.up = canvas, across, up
         self.box = room._replace(bottom=room.bottom - TICK_ROOM)
-        self._draw_grid()
+        self._draw_grid(gutter)
         self._draw_baseline(room)
 
     def x(self, value: Amount) -> Amount:
@@ -33,19 +34,26 @@ class Plot:
     def y(self, value: Amount) -> Amount:
         return self.box.bottom - self.up.share(value) * self.box.height
 
-    def bars(self, edges: Floats, tops: Floats, colours: Sequence[Colour]) -> None:
-        sides = pairwise(self.x(edges).tolist())
-        for (left, right), top, colour in zip(sides, self.y(tops).tolist(), colours, strict=True):
-            gap = 1 if right - left > 6 else 0
-            self.canvas.rectangle(Box(left + gap, top, right - gap, self.box.bottom), colour)
+    def bar(self, start: float, end: float, top: float, colour: Colour) -> None:
+        left, right = self.x(start), self.x(end)
+        gap = 1 if right - left > 6 else 0
+        self.canvas.rectangle(Box(left + gap, self.y(top), right - gap, self.box.bottom), colour)
 
-    def mark_person(self, across: float, up: float, label: str) -> None:
-        """The person's mark, dashed lines from it to both axes, and a tag on its roomier side."""
+    def pin(self, across: float, y: float) -> None:
+        """The person's mark, on a stalk that stands at their value."""
+        x = self.x(across)
+        self.canvas.rectangle(Box(x - 1, y, x + 1, self.box.bottom), INK)
+        self.canvas.mark(x, y)
+
+    def mark_person(self, across: float, up: float, label: str, *, is_above_line: bool) -> None:
+        """The person's mark, dashed lines from it to both axes, and a tag that keeps off a rising line."""
         x, y = self.x(across), self.y(up)
         self.canvas.line([self.box.left, x, x], [y, y, self.box.bottom], INK, 2, DASHED)
         self.canvas.mark(x, y)
-        reach = 26 + _tag_width(label) / 2
-        self.tag(x + reach if x + 2 * reach < self.box.right else x - reach, y, label)
+        reach = 22 + _tag_width(label) / 2
+        has_room_left, has_room_right = x - 2 * reach > self.box.left, x + 2 * reach < self.box.right
+        goes_left = has_room_left and (is_above_line or not has_room_right)
+        self.tag(x - reach if goes_left else x + reach, y - 28 if is_above_line else y + 28, label)
 
     def tag(self, x: float, y: float, label: str) -> None:
         """A label on a dark pill, centred as near to the point as the plot allows."""
@@ -56,12 +64,12 @@ class Plot:
         self.canvas.pill(pill, INK)
         self.canvas.write(x, y, label, TAG, "centre", within=pill)
 
-    def _draw_grid(self) -> None:
+    def _draw_grid(self, least_gutter: float) -> None:
         def fits(ticks: Ticks) -> bool:
-            return all(self.y(a) - self.y(b) > 1.8 * TICK.size for (a, _), (b, _) in pairwise(ticks))
+            return all(self.y(a) - self.y(b) > 2 * TICK.size for (a, _), (b, _) in pairwise(ticks))
 
         ticks = next(filter(fits, self.up.choices()), [])
-        gutter = max((fit(label, TICK).width + 12 for _, label in ticks), default=0)
+        gutter = max([least_gutter, *(fit(label, TICK).width + 12 for _, label in ticks)])
         self.box = box = self.box._replace(left=self.box.left + gutter)
         for value, label in ticks:
             y = self.y(value)

@@ -11,21 +11,20 @@ from bot.person import Person
 from bot.pictures.axes import Axis, height_axis, padded, weight_axis
 from bot.pictures.canvas import DASHED, LONGEST_SIDE, MARGIN, SIDE, Box, Canvas
 from bot.pictures.lettering import Style
-from bot.pictures.palette import DARK_BLUE, INK, LIGHT_BLUE, MID_BLUE, MUTED, ORANGE, PALE_BLUE
-from bot.pictures.percentile import draw_posterior, interval_note
+from bot.pictures.palette import DARK_BLUE, LIGHT_BLUE, MID_BLUE, MUTED, ORANGE, PALE_BLUE
+from bot.pictures.percentile import draw_posterior, interval_note, percentile_heading
 from bot.pictures.plot import Plot, caption
 from bot.pictures.roll import Entry, Group, Roll
 from inference.body import WEIGHT_RANGE_KG, Floats
-from inference.posterior import Peers, Posterior
+from inference.posterior import USUAL_HEIGHT_PERCENTILES, Peers, Posterior
 from inference.standing import Standing
 
 BAND_PERCENTILES = np.array([3.0, 10, 25, 50, 75, 90, 97])
-BAND_COLOURS = (PALE_BLUE, LIGHT_BLUE, MID_BLUE, MID_BLUE, LIGHT_BLUE, PALE_BLUE)
+BAND_COLOURS = (PALE_BLUE, LIGHT_BLUE, MID_BLUE)  # from the outside in
 MEDIAN = 3
 LABEL_PRIORITY = (MEDIAN, 0, 6, 2, 4, 1, 5)
 BAND_LABEL = Style(24, MUTED)
 BAND_LABEL_ROOM = 70
-COMMON_HEIGHTS = np.array([0.5, 99.5])
 COMMON_WEIGHTS = np.array([0.1, 99.3])
 # A model stretched far past its survey can give any weight at all; the picture stops here.
 DRAWN_RANGE_KG = (WEIGHT_RANGE_KG[0] / 5, WEIGHT_RANGE_KG[1] * 2)
@@ -54,21 +53,19 @@ def reply_picture(
         canvas = Canvas()
         room = canvas.heading(title, subtitle)
     split, centre = room.bottom - LOWER_PANELS_SHARE * room.height, canvas.width / 2
-    _draw_bands(canvas, room._replace(bottom=split - 14), lang, person, posterior)
-    _draw_peers(canvas, room._replace(top=split, right=centre - 26), lang, person, peers, standing)
-    heading = lang.label("Percentile: {percent}", percent=lang.percent(standing.percentile))
-    room = caption(canvas, room._replace(top=split, left=centre + 26), heading, interval_note(lang, standing))
+    _draw_bands(canvas, room._replace(bottom=split - 14), lang, person, posterior, standing)
+    _draw_peers(canvas, room._replace(top=split, right=centre - 32), lang, person, peers, standing)
+    heading = percentile_heading(lang, standing)
+    room = caption(canvas, room._replace(top=split, left=centre + 32), heading, interval_note(lang, standing))
     draw_posterior(canvas, room, lang, standing)
     return canvas.jpeg()
 
 
-def _draw_bands(canvas: Canvas, room: Box, lang: Language, person: Person, posterior: Posterior) -> None:
-    shortest, tallest = padded(
-        *posterior.heights_at(person.age, COMMON_HEIGHTS).tolist(), 0.04, least_span=10
-    )
-    with_person = padded(min(shortest, person.height_cm), max(tallest, person.height_cm), 0.04)
-    low = with_person[0] if person.height_cm < shortest + 1 else shortest
-    high = with_person[1] if person.height_cm > tallest - 1 else tallest
+def _draw_bands(
+    canvas: Canvas, room: Box, lang: Language, person: Person, posterior: Posterior, standing: Standing
+) -> None:
+    shortest, tallest = posterior.heights_at(person.age, USUAL_HEIGHT_PERCENTILES).tolist()
+    low, high = padded(min(shortest, person.height_cm), max(tallest, person.height_cm), 0.03, least_span=4)
     heights_cm = np.unique(np.concatenate([np.linspace(low, high, 16), [shortest, tallest]]))
     bands_kg = posterior.bands(person.age, heights_cm, BAND_PERCENTILES).clip(*DRAWN_RANGE_KG)
     lightest, heaviest = min(bands_kg.min(), person.weight_kg), max(bands_kg.max(), person.weight_kg)
@@ -76,21 +73,23 @@ def _draw_bands(canvas: Canvas, room: Box, lang: Language, person: Person, poste
     room = caption(canvas, room, lang.label("Weight percentiles by height"))
     plot = Plot(
         canvas,
-        room._replace(right=room.right - BAND_LABEL_ROOM),
+        room._replace(top=room.top + 8, right=room.right - BAND_LABEL_ROOM),
         height_axis(lang, person.units.height, low, high),
         weight_axis(lang, person.units.weight, float(lightest), float(heaviest), may_be_log=True),
     )
     xs, ys = plot.x(heights_cm), plot.y(bands_kg)
     _label_bands(plot, lang, ys[:, -1].tolist())
-    is_common = (shortest <= heights_cm) & (heights_cm <= tallest)
-    if not is_common.all():  # hardly anyone surveyed is this tall or short, so the bands are only sketched
+    if not shortest <= person.height_cm <= tallest:
+        # Hardly anyone surveyed is this tall or short, so out there the bands are only sketched.
         for curve in ys:
             canvas.line(xs, curve, MID_BLUE, 2, DASHED)
-    xs, ys = xs[is_common], ys[:, is_common]
+        is_usual = (shortest <= heights_cm) & (heights_cm <= tallest)
+        xs, ys = xs[is_usual], ys[:, is_usual]
     for band, colour in enumerate(BAND_COLOURS):
-        canvas.fill_between(xs, ys[band], ys[band + 1], colour)
+        canvas.fill_between(xs, ys[band], ys[-1 - band], colour)
     canvas.line(xs, ys[MEDIAN], DARK_BLUE, 4)
-    plot.mark_person(person.height_cm, person.weight_kg, lang.weight(person.weight_kg, person.units.weight))
+    label = lang.weight(person.weight_kg, person.units.weight)
+    plot.mark_person(person.height_cm, person.weight_kg, label, is_above_line=standing.percentile > 50)
 
 
 def _label_bands(plot: Plot, lang: Language, ends: list[float]) -> None:
@@ -123,17 +122,15 @@ def _draw_peers(
     canvas.fill_between(xs[: at + 1], plot.box.bottom, ys[: at + 1], ORANGE)
     canvas.fill_between(xs[at:], plot.box.bottom, ys[at:], PALE_BLUE)
     canvas.line(xs, ys, DARK_BLUE, 3)
-    x, y = plot.x(weight_kg), plot.box.top + 18
-    canvas.rectangle(Box(x - 1.5, y, x + 1.5, plot.box.bottom), INK)
-    canvas.mark(x, y, 13)
+    plot.pin(weight_kg, plot.box.top + 18)
 
 
 def _weights_to_draw(axis: Axis, light_kg: float, heavy_kg: float, person_kg: float) -> Floats:
     """Close together where most people are, with a few across the rest and one at the person."""
-    spread = np.linspace(0, 1, 48)
-    crowd = light_kg * (heavy_kg / light_kg) ** spread
-    lowest = max(axis.low, DRAWN_RANGE_KG[0])
-    return np.sort(np.concatenate([crowd, lowest + (axis.high - lowest) * spread[::-4], [lowest, person_kg]]))
+    lowest, spread = max(axis.low, DRAWN_RANGE_KG[0]), np.linspace(0, 1, 73)
+    crowd = light_kg * (heavy_kg / light_kg) ** (1.5 * spread - 0.15)
+    rest = lowest + (axis.high - lowest) * spread[::9]
+    return np.unique(np.concatenate([crowd.clip(lowest, axis.high), rest, [person_kg]]))
 
 
 def _canvas_with_guesses(lang: Language, guesses: Sequence[tuple[str, float]], truth: float) -> Canvas:
@@ -147,7 +144,7 @@ def _canvas_with_guesses(lang: Language, guesses: Sequence[tuple[str, float]], t
 
     top = PANELS_HEIGHT_WITH_GUESSES + GUESSES_HEADING_ROOM
     room = Box(MARGIN, top, SIDE - MARGIN, LONGEST_SIDE - MARGIN / 2)
-    roll = Roll.arrange(groups, room.width, room.height, largest_size=28, longest_name_em=12)
+    roll = Roll.arrange(groups, room.width, room.height, largest_size=28, longest_name_em=15)
     canvas = Canvas(SIDE, min(math.ceil(top + roll.height + MARGIN / 2), LONGEST_SIDE))
     caption(canvas, room._replace(top=top - 52), lang.label("Guesses"))
     roll.draw(canvas, room)

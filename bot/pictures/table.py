@@ -13,7 +13,7 @@ from bot.pictures.plot import NOTE
 CAPACITIES = (19, 38, 84, 136, 200)  # of one column, of two, and so on
 COLUMN_WIDTH = LONGEST_SIDE // len(CAPACITIES)
 COLUMN_GAP = 44
-ROW_HEIGHTS = (56, 140)  # the least and the most
+ROW_HEIGHTS = (56, 150)  # the least and the most
 FOOT_ROOM = 44
 SMALLEST_NAME_SHARE = 0.75
 
@@ -26,11 +26,11 @@ class Row:
 
     @property
     def text_y(self) -> float:
-        return self.box.top + 0.75 * self.size
+        return self.box.top + 0.7 * self.size
 
     @property
     def track_y(self) -> float:
-        return self.box.top + 1.65 * self.size
+        return self.box.top + 1.75 * self.size
 
     def x(self, percent: float) -> float:
         return self.box.left + self.box.width * min(max(percent, 0), 100) / 100
@@ -55,7 +55,7 @@ class Row:
             self.canvas.rectangle(Box(x - 1, y - reach, x + 1, y + reach), RULE)
         if interval:
             self.bar(*interval)
-        self.canvas.mark(self.x(percentile), y, 0.33 * self.size)
+        self.canvas.mark(self.x(percentile), y, 0.27 * self.size)
 
 
 class Table:
@@ -78,7 +78,7 @@ class Table:
             room = room._replace(bottom=room.bottom - FOOT_ROOM)
         height = min(room.height / self.per_column, ROW_HEIGHTS[1])
         stride = (room.width + COLUMN_GAP) / self.columns
-        size = round(min(height / 2.15, 22 + height / 6, stride / 16))
+        size = round(min(height / 2.15, 20 + height / 7, stride / 16))
         rows = []
         for index in range(self.shown):
             column, row = divmod(index, self.per_column)

@@ -28,7 +28,7 @@ def trend_picture(
     high_kg: Floats,
     goal_kg: float | None,
 ) -> bytes:
-    """Days are in order, and there is at least one of each kind. `low_kg` and `high_kg` bound the 95% band."""
+    """Both lists of days are in order and not empty. `low_kg` and `high_kg` bound the 95% band."""
     keys = [
         Key("dot", ORANGE, lang.label("Weigh-ins")),
         Key("line", DARK_BLUE, lang.label("Trend")),

@@ -1,0 +1,13 @@
+"""`weighin backup`."""
+
+import click
+
+
+@click.command()
+def backup() -> None:
+    raise NotImplementedError
+
+
+@click.command()
+def restore() -> None:
+    raise NotImplementedError

@@ -1,0 +1,8 @@
+"""`weighin score`."""
+
+import click
+
+
+@click.command()
+def score() -> None:
+    raise NotImplementedError

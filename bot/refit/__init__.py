@@ -1,0 +1,1 @@
+"""Making a population from a survey: one pipeline and one wording, for the chat and the terminal."""

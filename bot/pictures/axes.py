@@ -37,7 +37,7 @@ Ticks = list[tuple[float, str]]
 class Axis:
     low: float
     high: float
-    choices: Callable[[], Iterable[Ticks]] = lambda: [[]]  # ways to label it, from dense to sparse
+    choices: Callable[[], Iterable[Ticks]] = list  # ways to label it, from dense to sparse
     is_log: bool = False
 
     def share(self, value: Amount) -> Amount:

@@ -34,7 +34,7 @@ def calibration_picture(lang: Language, checks: Checks, *, title: str) -> bytes:
     reach = 1.15 * max(np.abs(observed - nominal).max().item(), LEAST_MISS_SHOWN)
     room = caption(canvas, room._replace(top=split), lang.label("The difference, in points"))
     misses = Plot(
-        canvas, room, percentiles, number_axis(lang, -reach, reach), gutter=shares.box.left - room.left
+        canvas, room, percentiles, number_axis(lang, -reach, reach), gutters=(shares.box.left - room.left, 0)
     )
     for plot, perfect, found in ((shares, ends, observed), (misses, 0 * ends, observed - nominal)):
         canvas.line(plot.x(ends), plot.y(perfect), MUTED, 3, DASHED)

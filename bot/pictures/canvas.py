@@ -87,11 +87,9 @@ class Canvas:
     def write_line(self, x: float, y: float, line: Line) -> Box:
         baseline = round(y + line.style.size * CAPITAL_HEIGHT_EM / 2)
         pen = x
-        for rows, right, down, advance, combine in line.stamps():
-            top, left = max(baseline + down, 0), 4 * max(round(pen) + right, 0)
-            pen += advance
-            under = self._rgba_rows[top : top + rows.shape[0], left : left + rows.shape[1]]
-            combine(under, rows[: under.shape[0], : under.shape[1]], out=under)
+        for stamp in line.stamps():
+            stamp.print_on(self._rgba_rows, round(pen) + stamp.right, baseline + stamp.down)
+            pen += stamp.advance
         return Box(x, y - line.style.size / 2, x + line.width, y + line.style.size / 2)
 
     def rectangle(self, box: Box, colour: Colour) -> None:

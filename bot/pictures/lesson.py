@@ -9,7 +9,7 @@ from bot.person import Person
 from bot.pictures.axes import height_axis, number_axis, padded, weight_axis
 from bot.pictures.canvas import DASHED, Box, Canvas, Dashes
 from bot.pictures.lettering import Style
-from bot.pictures.palette import BLUE, DARK_BLUE, INK, LIGHT_BLUE, MID_BLUE, MUTED, WASH, Colour
+from bot.pictures.palette import BLUE, DARK_BLUE, INK, LIGHT_BLUE, MUTED, WASH, Colour
 from bot.pictures.percentile import draw_posterior, interval_note, percentile_heading
 from bot.pictures.plot import NOTE, Key, Plot, caption, legend
 from inference.body import Floats
@@ -30,7 +30,7 @@ def weights_picture(lang: Language, person: Person, group: ClassicGroup, *, subt
     room = canvas.heading(lang.label("The weights in the group"), subtitle)
     keys = [
         Key("patch", LIGHT_BLUE, lang.label("People")),
-        Key("line", MID_BLUE, lang.label("Normal curve")),
+        Key("line", BLUE, lang.label("Normal curve")),
         Key("line", INK, lang.label("Mean: {weight}", weight=lang.weight(group.mean_kg, unit, 1))),
         Key("dashes", INK, lang.label("Median: {weight}", weight=lang.weight(group.median_kg, unit, 1))),
     ]
@@ -53,7 +53,7 @@ def weights_picture(lang: Language, person: Person, group: ClassicGroup, *, subt
     plot = Plot(canvas, room, *axes)
     for cell in np.flatnonzero(counts).tolist():
         plot.bar(cell * CELL_KG, (cell + 1) * CELL_KG, counts.item(cell), LIGHT_BLUE)
-    canvas.line(plot.x(curve_kg), plot.y(curve_people), MID_BLUE, 4)
+    canvas.line(plot.x(curve_kg), plot.y(curve_people), BLUE, 3)
 
     box = plot.box
     canvas.line([plot.x(group.mean_kg)] * 2, [box.top + 110, box.bottom - 1], INK, 4)

@@ -1,12 +1,13 @@
 """Any text as pixels: made printable, fitted to a width, and rendered a word at a time.
 
-Rendering costs far more than copying, and most words recur, so rendered words are cached.
+Rendering costs far more than copying, so words are cached, and new ones are put together from cached letters.
 matplotlib's FreeType binding shapes and orders right-to-left scripts with no system library.
 """
 
 import math
 import unicodedata
 from functools import cache, lru_cache
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ import matplotlib
 import numpy as np
 from anyascii import anyascii
 from cachetools import LRUCache, cached
-from matplotlib.ft2font import FT2Font, LoadFlags
+from matplotlib.ft2font import FT2Font, Kerning, LoadFlags
 from numpy.typing import NDArray
 
 from bot.pictures.palette import INK, PAPER, Colour
@@ -45,6 +46,12 @@ class Stamp(NamedTuple):
     down: int
     advance: float  # of the pen, to the next word
     combine: np.ufunc
+
+    def print_on(self, rgba_rows: NDArray[np.uint8], left: int, top: int) -> None:
+        height, width = self.rgba_rows.shape
+        under = rgba_rows[top : top + height, 4 * left : 4 * left + width]
+        if under.shape == (height, width):  # only a pile of accents can reach off the picture
+            self.combine(under, self.rgba_rows, out=under)
 
 
 class Line(NamedTuple):
@@ -77,13 +84,14 @@ def _printable(text: str, bold: bool) -> str:
     """Letters that the font lacks are spelt in Latin ones. Emoji that it lacks go, or if alone are named."""
     kept, stacked = [], 0
     for character in unicodedata.normalize("NFC", text):
-        stacked = stacked + 1 if unicodedata.category(character).startswith("M") else 0
+        stacked = stacked + 1 if _is_mark(character) else 0
         if stacked <= MAX_STACKED_MARKS:
             kept.append(_printable_character(character, bold))
     shown = " ".join("".join(kept).split())
     return shown or " ".join(filter(str.isprintable, anyascii(text).replace(":", " ").split()))
 
 
+@lru_cache(maxsize=4096)
 def _printable_character(character: str, bold: bool) -> str:
     if character.isspace():
         return " "
@@ -94,6 +102,10 @@ def _printable_character(character: str, bold: bool) -> str:
     spelt = anyascii(character)
     is_emoji_name = len(spelt) > 1 and spelt.startswith(":")
     return "" if is_emoji_name else spelt
+
+
+def _is_mark(character: str) -> bool:
+    return unicodedata.category(character).startswith("M")
 
 
 @lru_cache(maxsize=4096)
@@ -108,6 +120,14 @@ def _width_em(text: str, bold: bool) -> float:
     return sum(_advance_em(character, bold) for character in text)
 
 
+@lru_cache(maxsize=8192)
+def _step_em(letter: str, following: str, bold: bool) -> float:
+    """A letter's advance, kerned."""
+    font = _font(bold)
+    pair = font.get_char_index(ord(letter)), font.get_char_index(ord(following))
+    return _advance_em(letter, bold) + font.get_kerning(*pair, Kerning.UNSCALED) / font.units_per_EM
+
+
 @cache  # bounded by the font's glyphs
 def _advance_em(character: str, bold: bool) -> float:
     font = _font(bold)
@@ -117,24 +137,47 @@ def _advance_em(character: str, bold: bool) -> float:
 
 @cached(LRUCache(WORD_CACHE_BYTES, getsizeof=lambda stamp: stamp.rgba_rows.nbytes), key=lambda *key: key)
 def _stamp(word: str, style: Style) -> Stamp:
+    needs_shaping = _has_right_to_left(word) or any(map(_is_mark, word))
+    return _render(word, style) if needs_shaping or len(word) == 1 else _join_letters(word, style)
+
+
+def _join_letters(word: str, style: Style) -> Stamp:
+    letters = [_stamp(letter, style) for letter in word]
+    steps = (_step_em(letter, following, style.bold) * style.size for letter, following in pairwise(word))
+    pens = list(accumulate(steps, initial=0.0))
+    lefts = [round(pen) + letter.right for pen, letter in zip(pens, letters, strict=True)]
+    left, top = min(lefts), min(letter.down for letter in letters)
+    bottom = max(letter.down + len(letter.rgba_rows) for letter in letters)
+    end = max(4 * at + letter.rgba_rows.shape[1] for at, letter in zip(lefts, letters, strict=True))
+    rgba_rows = np.full((bottom - top, end - 4 * left), _ground(style.colour), np.uint8)
+    for at, letter in zip(lefts, letters, strict=True):
+        letter.print_on(rgba_rows, at - left, letter.down - top)
+    return Stamp(rgba_rows, left, top, pens[-1] + letters[-1].advance, letters[0].combine)
+
+
+def _render(word: str, style: Style) -> Stamp:
     font = _set(word, style.size, style.bold)
     font.draw_glyphs_to_bitmap()
-    is_light = style.colour == PAPER
-    pixels = _shades(style.colour, 0 if is_light else 255).take(font.get_image())
+    pixels = _shades(style.colour).take(font.get_image())
     width, height = font.get_width_height()  # FreeType measures in 64ths of a pixel
     return Stamp(
         rgba_rows=pixels.view(np.uint8),
         right=font.get_bitmap_offset()[0] // 64,
         down=-((height - font.get_descent()) // 64 + 1),
         advance=width / 64 + _advance_em(" ", style.bold) * style.size,
-        combine=np.maximum if is_light else np.minimum,
+        combine=np.minimum if _ground(style.colour) else np.maximum,
     )
 
 
+def _ground(colour: Colour) -> int:
+    return 0 if colour == PAPER else 255
+
+
 @cache
-def _shades(colour: Colour, ground: int) -> NDArray[np.uint32]:
+def _shades(colour: Colour) -> NDArray[np.uint32]:
     """The pixel for each of the 256 degrees to which a glyph can cover it."""
-    return np.linspace([ground] * 4, [*colour, 255], 256).round().astype(np.uint8).view(np.uint32).ravel()
+    shades = np.linspace([_ground(colour)] * 4, [*colour, 255], 256)
+    return shades.round().astype(np.uint8).view(np.uint32).ravel()
 
 
 def _set(text: str, size: int, bold: bool) -> FT2Font:

@@ -1,7 +1,7 @@
 """A part of a canvas with two axes, and the marks that several pictures put on one."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Callable, Sequence
+from itertools import pairwise, takewhile
 from typing import Literal, NamedTuple
 
 from bot.pictures.axes import Axis, Ticks
@@ -21,11 +21,13 @@ LEGEND_ROW = 44
 class Plot:
     """Draws the axes inside `room`. `box` is what remains for the data."""
 
-    def __init__(self, canvas: Canvas, room: Box, across: Axis, up: Axis, *, gutter: float = 0) -> None:
-        """`gutter` is the least room to leave for labels on the left, to line up with another plot."""
+    def __init__(
+        self, canvas: Canvas, room: Box, across: Axis, up: Axis, *, gutters: tuple[float, float] = (0, 0)
+    ) -> None:
+        """`gutters` are the least room to leave for labels, on the left and on the right."""
         self.canvas, self.across, self.up = canvas, across, up
-        self.box = room._replace(bottom=room.bottom - TICK_ROOM)
-        self._draw_grid(gutter)
+        self.box = room._replace(right=room.right - gutters[1], bottom=room.bottom - TICK_ROOM)
+        self._draw_grid(gutters[0])
         self._draw_baseline(room)
 
     def x(self, value: Amount) -> Amount:
@@ -68,7 +70,7 @@ class Plot:
         def fits(ticks: Ticks) -> bool:
             return all(self.y(a) - self.y(b) > 2 * TICK.size for (a, _), (b, _) in pairwise(ticks))
 
-        ticks = next(filter(fits, self.up.choices()), [])
+        ticks = _choose(self.up, fits)
         gutter = max([least_gutter, *(fit(label, TICK).width + 12 for _, label in ticks)])
         self.box = box = self.box._replace(left=self.box.left + gutter)
         for value, label in ticks:
@@ -88,7 +90,7 @@ class Plot:
             return all(after[0] - before[1] > 16 for before, after in pairwise(map(span, ticks)))
 
         self.canvas.rectangle(Box(box.left, box.bottom, box.right, box.bottom + 2), RULE)
-        for value, label in next(filter(fits, self.across.choices()), []):
+        for value, label in _choose(self.across, fits):
             x = self.x(value)
             self.canvas.rectangle(Box(x - 1, box.bottom, x + 1, box.bottom + 10), RULE)
             self.canvas.write(x, box.bottom + 31, label, TICK, "centre", within=sides)
@@ -125,6 +127,16 @@ def legend(canvas: Canvas, room: Box, keys: Sequence[Key]) -> Box:
             canvas.line([x + 2, x + 42], [y, y], colour, 4, DASHED if shape == "dashes" else None)
         x = canvas.write_line(x + 54, y, line).right + 36
     return room._replace(top=y + LEGEND_ROW)
+
+
+def _choose(axis: Axis, fits: Callable[[Ticks], bool]) -> Ticks:
+    """The densest labelling that fits. A scale takes two labels to read, so the last resort is two ends."""
+    ends: Ticks = []
+    for ticks in takewhile(lambda ticks: len(ticks) >= 2, axis.choices()):
+        if fits(ticks):
+            return ticks
+        ends = [ticks[0], ticks[-1]] if fits([ticks[0], ticks[-1]]) else ends
+    return ends
 
 
 def _tag_width(label: str) -> float:

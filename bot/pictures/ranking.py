@@ -55,10 +55,12 @@ def lineup_picture(lang: Language, rows: Sequence[tuple[str, float]], *, title: 
 
 
 def _draw_progress(row: Row, lang: Language, member: StandingsRow) -> None:
-    row.bar(0, 100, is_track=True)
     if member.progress is None:
-        row.write(member.name, lang.label("No weigh-in"), Style(round(0.8 * row.size), MUTED))
+        row.write(member.name, "")
+        note = Style(round(0.72 * row.size), MUTED)
+        row.canvas.write(row.box.left, row.track_y, lang.label("No weigh-in yet"), note, within=row.box)
         return
+    row.bar(0, 100, is_track=True)
     row.bar(0, member.progress)
     figure = "✔" if member.progress >= 100 else lang.percent(member.progress)
     row.write(member.name, figure, Style(row.size, BLUE, bold=True))

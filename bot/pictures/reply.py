@@ -73,9 +73,10 @@ def _draw_bands(
     room = caption(canvas, room, lang.label("Weight percentiles by height"))
     plot = Plot(
         canvas,
-        room._replace(top=room.top + 8, right=room.right - BAND_LABEL_ROOM),
+        room._replace(top=room.top + 8),
         height_axis(lang, person.units.height, low, high),
         weight_axis(lang, person.units.weight, float(lightest), float(heaviest), may_be_log=True),
+        gutters=(0, BAND_LABEL_ROOM),
     )
     xs, ys = plot.x(heights_cm), plot.y(bands_kg)
     _label_bands(plot, lang, ys[:, -1].tolist())

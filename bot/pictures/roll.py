@@ -12,7 +12,7 @@ SMALLEST_SIZE = 10
 LINE_EM = 1.3
 PADDING_EM = 0.25  # above and below a group
 GAP_EM = 0.95  # between names
-DETAIL_GAP_EM = 0.25
+DETAIL_GAP_EM = 0.3
 
 
 class Entry(NamedTuple):
@@ -85,7 +85,8 @@ class Roll:
             box = Box(x - 0.45 * size, y - 0.65 * size, x + (place.width_em + 0.45) * size, y + 0.65 * size)
             canvas.pill(box, PALE_ORANGE)
         elif place.left_em and not entry.detail:
-            canvas.dots([x - GAP_EM * size / 2], [y], size / 10, RULE)
+            middle = x - GAP_EM * size / 2
+            canvas.rectangle(Box(middle - 2, y - 2, middle + 2, y + 2), RULE)
         canvas.write_line(x, y, Line(place.text, Style(size, bold=entry.is_marked), place.name_em * size))
         if entry.detail:
             canvas.write(x + (place.name_em + DETAIL_GAP_EM) * size, y, entry.detail, Style(size, BLUE))

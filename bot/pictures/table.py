@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.language import Language
-from bot.pictures.canvas import LONGEST_SIDE, MARGIN, SIDE, Box, Canvas
+from bot.pictures.canvas import LONG_SIDE, LONGEST_SIDE, MARGIN, SIDE, Box, Canvas
 from bot.pictures.lettering import Style, fit
 from bot.pictures.palette import BLUE, GRID, RULE
 from bot.pictures.plot import NOTE
@@ -66,7 +66,7 @@ class Table:
         self.left_out = count - self.shown
         self.columns = 1 + sum(self.shown > capacity for capacity in CAPACITIES)
         self.per_column = max(math.ceil(self.shown / self.columns), 1)
-        width = max(SIDE, self.columns * COLUMN_WIDTH)
+        width = SIDE if self.columns == 1 else max(self.columns * COLUMN_WIDTH, LONG_SIDE)
         height = heading_height * width // SIDE + self.per_column * ROW_HEIGHTS[0] + FOOT_ROOM
         self.canvas = Canvas(width, min(max(height, SIDE), LONGEST_SIDE))
 
@@ -78,7 +78,7 @@ class Table:
             room = room._replace(bottom=room.bottom - FOOT_ROOM)
         height = min(room.height / self.per_column, ROW_HEIGHTS[1])
         stride = (room.width + COLUMN_GAP) / self.columns
-        size = round(min(height / 2.15, 20 + height / 7, stride / 16))
+        size = round(min(height / 2.15, 20 + height / 7, stride / 19))
         rows = []
         for index in range(self.shown):
             column, row = divmod(index, self.per_column)

@@ -54,7 +54,7 @@ def test_bars_are_as_long_as_the_progress():
     blue = seen.coloured(BLUE).sum(axis=1)
     full, part, none = (blue[round(seen.find(name)[0].box.bottom) :][:40].max() for name in "ABC")
     assert (part / full, none) == (pytest.approx(0.4, abs=0.01), 0)
-    assert "No weigh-in" in seen.words
+    assert "No weigh-in yet" in seen.words
     assert "Chance of finishing" not in seen.words
 
 

@@ -29,13 +29,15 @@ def test_any_body_is_drawn_with_all_its_text_whole_and_apart(person, lang, code)
     seen.assert_tidy()
     assert seen.image.size == (1080, 1080)
     assert not any(words.endswith("…") for words in seen.words)
+    lowest = [text.x for text in seen.texts if text.box.top > 1020]
+    assert min(sum(x < 540 for x in lowest), sum(x > 540 for x in lowest)) >= 2  # ticks to read a scale by
     assert not {"0%", "100%"} & set(" ".join(seen.words).split())
 
 
 @pytest.mark.parametrize(
     ("units", "heights", "weights"),
     [
-        (Units(), {"160 cm": 160, "180 cm": 180}, {"100 kg": 100, "150 kg": 150}),
+        (Units(), {"160 cm": 160, "180 cm": 180}, {"80 kg": 80, "160 kg": 160}),
         (Units("ft", "lb"), {"5′6″": 167.64, "6′0″": 182.88}, {"200 lb": 90.72, "300 lb": 136.08}),
         (Units("m", "st"), {"1.60 m": 160, "1.80 m": 180}, {"10 st": 63.5, "20 st": 127.01}),
     ],

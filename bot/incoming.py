@@ -17,7 +17,21 @@ ALLOWED_UPDATES = ["message", "edited_message", "callback_query", "inline_query"
 _SHARED_IDS = {ChatID.ANONYMOUS_ADMIN, ChatID.FAKE_CHANNEL, ChatID.SERVICE_CHAT}
 _COMMAND = re.compile(r"\s*/([A-Za-z]\w*)(?:@(\w+))?(.*)", re.DOTALL | re.ASCII)
 # What a person can send that is not text. Any other message without text is a service notice.
-_MEDIA = ("animation", "audio", "contact", "dice", "document", "location", "photo", "poll", "sticker", "story", "video", "video_note", "voice")
+_MEDIA = (
+    "animation",
+    "audio",
+    "contact",
+    "dice",
+    "document",
+    "location",
+    "photo",
+    "poll",
+    "sticker",
+    "story",
+    "video",
+    "video_note",
+    "voice",
+)
 
 Kind = Literal["message", "edit", "press", "inline", "blocked", "unblocked", "migrated", "flood"]
 
@@ -88,7 +102,10 @@ def incoming_from(update: telegram.Update, me: telegram.User) -> Incoming | None
 
 def _from_message(event: Incoming, message: telegram.Message, me: telegram.User) -> Incoming | None:
     if message.migrate_to_chat_id or message.migrate_from_chat_id:
-        old_id, new_id = message.migrate_from_chat_id or event.chat_id, message.migrate_to_chat_id or event.chat_id
+        old_id, new_id = (
+            message.migrate_from_chat_id or event.chat_id,
+            message.migrate_to_chat_id or event.chat_id,
+        )
         return replace(event, kind="migrated", chat_id=old_id, new_chat_id=new_id)
     command, text = None, message.text or message.caption or ""
     if match := _COMMAND.match(text):

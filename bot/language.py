@@ -71,6 +71,12 @@ class Language:
             return f">{self.number(100 - step, decimals)}%"
         return f"{self.number(share, decimals)}%"
 
+    def percent_range(self, low: float, high: float, decimals: int = 0) -> str:
+        """Such as "7–10%", with a decimal more if the ends would look the same."""
+        if round(low, decimals) == round(high, decimals):
+            decimals += 1
+        return f"{self.percent(low, decimals).removesuffix('%')}–{self.percent(high, decimals)}"
+
     def day(self, day: date) -> str:
         return format_date(day, "medium", self.locale)
 

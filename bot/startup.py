@@ -20,7 +20,9 @@ def open_database(config: Config, *, with_key: bool) -> Iterator[Database]:
     try:
         database = Database(config.database_location)
     except NewerSchemaError:
-        raise UserError(translatable("This database was written by a newer Weighin. Upgrade first.")) from None
+        raise UserError(
+            translatable("This database was written by a newer Weighin. Upgrade first.")
+        ) from None
     with closing(database):
         if with_key:
             _unlock(database, config)

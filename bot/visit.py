@@ -4,6 +4,7 @@ A handler does no waiting and sends nothing itself: its messages leave only once
 committed. If it raises, both are dropped.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from markupsafe import Markup
@@ -14,6 +15,8 @@ from bot.incoming import Incoming, Sender
 from bot.language import language_for, translatable
 from bot.outgoing import Button, Call, Edit, File, Keyboard, Message, Toast, fitted_to_limits
 from bot.populations.library import Library, ModelCache
+from bot.replies.asker import Asker
+from bot.replies.reply import Reply
 from storage import users
 from storage.notes import Notes
 from storage.transaction import Transaction
@@ -96,6 +99,10 @@ class Visit(Turn):
     def notes(self) -> Notes:
         return Notes(self.tx, self.sender.id, self.event.chat_id, self.now)
 
+    @property
+    def asker(self) -> Asker:
+        return Asker(self.lang, self.library, self.event.language_tag, self.preferences)
+
     def prefer(self, **changes: str | None) -> None:
         """Save the sender's preferences. With no changes, it still gives them a row in `users`."""
         self.user = self.user._replace(preferences=replace(self.preferences, **changes))  # type: ignore[arg-type]
@@ -109,8 +116,18 @@ class Visit(Turn):
         # In a group, or long after the original, the quote shows what is being answered.
         quoted = event.message_id if not event.is_private or event.kind == "edit" else None
         self.send(
-            event.chat_id, text, buttons=buttons, photo=photo, file=file, topic_id=event.topic_id, reply_to=quoted
+            event.chat_id,
+            text,
+            buttons=buttons,
+            photo=photo,
+            file=file,
+            topic_id=event.topic_id,
+            reply_to=quoted,
         )
+
+    def tell(self, replies: Iterable[Reply]) -> None:
+        for reply in replies:
+            self.reply(reply.text, buttons=reply.buttons, photo=reply.draw() if reply.draw else None)
 
     def edit(self, text: Markup, *, buttons: Keyboard = ()) -> None:
         """Rewrite the text message whose button was pressed."""

@@ -15,6 +15,6 @@ metadata = sa.MetaData(
 # 64 bits everywhere: SQLite's INTEGER has them, and only that spelling counts up by itself.
 Serial = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 # Seconds since 1970, which mean the same in both databases and in every time zone.
-Timestamp = sa.Double()
+Timestamp = sa.Double[float]()
 # Bytes from `Transaction.seal`.
 Sealed = sa.LargeBinary()

@@ -48,7 +48,9 @@ def tg(clock):
 @pytest.fixture
 def bot(tg, tmp_path, database_url):
     """The real `weighin serve`, talking to `tg`. It must not crash or log a traceback."""
-    process = BotProcess(tg, folder=tmp_path, database_url=database_url, secret_key=SECRET_KEY, admins=[ADMIN_ID])
+    process = BotProcess(
+        tg, folder=tmp_path, database_url=database_url, secret_key=SECRET_KEY, admins=[ADMIN_ID]
+    )
     with process:
         yield process
     assert 'File "' not in process.log

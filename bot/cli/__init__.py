@@ -60,6 +60,10 @@ def _worded(error: UserError | OSError | sa.exc.DBAPIError) -> Markup:
     if isinstance(error, UserError):
         return error.worded(lang)
     if isinstance(error, OSError):
-        return lang.say("Cannot use {path}: {reason}.", path=error.filename or "-", reason=error.strerror or error)
+        return lang.say(
+            "Cannot use {path}: {reason}.", path=error.filename or "-", reason=error.strerror or error
+        )
     reason = str(error.orig).partition("\n")[0]
-    return lang.say("Cannot use the database: {reason}. Check DATABASE_URL or WEIGHIN_DATA_DIR.", reason=reason)
+    return lang.say(
+        "Cannot use the database: {reason}. Check DATABASE_URL or WEIGHIN_DATA_DIR.", reason=reason
+    )

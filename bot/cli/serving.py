@@ -21,7 +21,8 @@ def serve() -> None:
     if not token or not re.fullmatch(r"[\w:-]+", token):
         raise UserError(
             translatable(
-                "Set TELEGRAM_BOT_TOKEN to your bot's token. To get one, send /newbot to @BotFather in Telegram."
+                "Set TELEGRAM_BOT_TOKEN to your bot's token. "
+                "To get one, send /newbot to @BotFather in Telegram."
             )
         )
     if config.dyno and not config.database_url:

@@ -104,7 +104,9 @@ async def _send(bot: telegram.Bot, message: Message) -> telegram.Message:
     if message.photo:
         return await bot.send_photo(photo=message.photo, filename="plot.jpg", caption=message.html, **common)
     if file := message.file:
-        return await bot.send_document(document=file.content, filename=file.name, caption=message.html, **common)
+        return await bot.send_document(
+            document=file.content, filename=file.name, caption=message.html, **common
+        )
     return await bot.send_message(text=message.html, link_preview_options=_NO_PREVIEW, **common)
 
 
@@ -112,12 +114,16 @@ async def _answer_inline(bot: telegram.Bot, answer: InlineAnswer) -> None:
     results = []
     if card := answer.card:
         content = telegram.InputTextMessageContent(card.html, ParseMode.HTML)
-        results.append(telegram.InlineQueryResultArticle("card", card.title, content, description=card.description))
+        results.append(
+            telegram.InlineQueryResultArticle("card", card.title, content, description=card.description)
+        )
     hint = telegram.InlineQueryResultsButton(answer.hint, start_parameter="help") if answer.hint else None
     # By default Telegram would serve this result to anyone who types the same query.
     await bot.answer_inline_query(answer.query_id, results, cache_time=0, is_personal=True, button=hint)
 
 
 def _keyboard(buttons: Keyboard) -> telegram.InlineKeyboardMarkup | None:
-    rows = [[telegram.InlineKeyboardButton(key.label, key.url, key.data) for key in row] for row in buttons if row]
+    rows = [
+        [telegram.InlineKeyboardButton(key.label, key.url, key.data) for key in row] for row in buttons if row
+    ]
     return telegram.InlineKeyboardMarkup(rows) if rows else None

@@ -35,8 +35,10 @@ class FloodGate:
     """Lets each sender through so many times a minute. Asked again about an update, it says the same."""
 
     def __init__(self) -> None:
-        self._recent = TTLCache[tuple[int, bool], dict[int, float]](_FLOOD_SENDERS_WATCHED, FLOOD_SECONDS)
-        self._warned_by_update = TTLCache[int, int](_FLOOD_SENDERS_WATCHED, FLOOD_SECONDS)
+        self._recent: TTLCache[tuple[int, bool], dict[int, float]] = TTLCache(
+            _FLOOD_SENDERS_WATCHED, FLOOD_SECONDS
+        )
+        self._warned_by_update: TTLCache[int, int] = TTLCache(_FLOOD_SENDERS_WATCHED, FLOOD_SECONDS)
 
     def screen(self, event: Incoming) -> Incoming | None:
         """The event itself, or a notice in its place, or nothing."""
@@ -82,4 +84,6 @@ def _store(tx: Transaction, events: dict[int, Incoming]) -> None:
     if jobs.count_under(tx, INBOX) >= MAX_WAITING_UPDATES:
         raise QueueFullError
     new_ids = seen.record(tx, events.keys(), clock.now().timestamp())
-    jobs.add(tx, [NewJob(inbox_lane(event), event) for event in events.values() if event.update_id in new_ids])
+    jobs.add(
+        tx, [NewJob(inbox_lane(event), event) for event in events.values() if event.update_id in new_ids]
+    )

@@ -27,7 +27,10 @@ def outbox_lane(chat_id: int) -> str:
 
 def post(tx: Transaction, calls: Sequence[Call], delay_seconds: float = 0) -> None:
     """Queue calls for sending. A round of notices to many chats is spread over time."""
-    lanes = [outbox_lane(call.chat_id) if isinstance(call, ChatCall) else f"answer {call.query_id}" for call in calls]
+    lanes = [
+        outbox_lane(call.chat_id) if isinstance(call, ChatCall) else f"answer {call.query_id}"
+        for call in calls
+    ]
     turns = {lane: turn for turn, lane in enumerate(dict.fromkeys(lanes))}
     delays = [delay_seconds + max(turns[lane] - 1, 0) / NOTICES_PER_SECOND for lane in lanes]
     jobs.add(tx, list(map(NewJob, lanes, calls, delays)))

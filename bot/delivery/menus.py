@@ -25,8 +25,14 @@ async def publish_menus(bot: telegram.Bot, admin_ids: Collection[int]) -> None:
         try:
             for code in LANGUAGES:
                 lang = language_for(code)
-                menu = [(each.name, lang.label(each.description)) for each in COMMANDS.values() if each.scope in scopes]
+                menu = [
+                    (each.name, lang.label(each.description))
+                    for each in COMMANDS.values()
+                    if each.scope in scopes
+                ]
                 language_code = None if code == DEFAULT_LANGUAGE else code
                 await insist(partial(bot.set_my_commands, menu, audience, language_code))
         except BadRequest:
-            log.warning("Telegram refused a command menu. An admin gets theirs once they have opened the bot.")
+            log.warning(
+                "Telegram refused a command menu. An admin gets theirs once they have opened the bot."
+            )

@@ -6,7 +6,7 @@ import signal
 from contextlib import AsyncExitStack, closing, suppress
 
 import telegram
-from telegram.error import BadRequest, InvalidToken
+from telegram.error import InvalidToken
 
 from bot.config import Config
 from bot.delivery import chores, polling, webhook
@@ -89,17 +89,17 @@ async def _receive(config: Config, api: telegram.Bot, desk: Desk, intake: Intake
         if config.webhook_url or config.port:
             port = config.port or DEFAULT_PORT
             try:
-                await stack.enter_async_context(webhook.listen(port, api, desk, intake if config.webhook_url else None))
+                await stack.enter_async_context(
+                    webhook.listen(port, api, desk, intake if config.webhook_url else None)
+                )
             except OSError as error:
                 raise UserError(
                     translatable("Cannot listen on port {port}: {reason}. Set PORT to a free one."),
                     port=port,
                     reason=error.strerror,
                 ) from None
-        if not config.webhook_url:
-            return await polling.poll(api, intake)
-        try:
+        if config.webhook_url:
             await webhook.register(api, config.webhook_url)
-        except BadRequest as error:
-            raise UserError(translatable("Telegram refused WEBHOOK_URL: {reason}"), reason=error.message) from None
-        await asyncio.Future()
+            await asyncio.Future()  # until cancelled
+        else:
+            await polling.poll(api, intake)

@@ -42,7 +42,9 @@ class Transport(BaseRequest):
 def open_session() -> aiohttp.ClientSession:
     return aiohttp.ClientSession(
         connector=aiohttp.TCPConnector(limit=0),  # the dispatcher limits how much is in flight
-        timeout=aiohttp.ClientTimeout(_REQUEST_SECONDS, sock_connect=_CONNECT_SECONDS, sock_read=_READ_SECONDS),
+        timeout=aiohttp.ClientTimeout(
+            _REQUEST_SECONDS, sock_connect=_CONNECT_SECONDS, sock_read=_READ_SECONDS
+        ),
         cookie_jar=aiohttp.DummyCookieJar(),
     )
 

@@ -9,11 +9,14 @@ from contextlib import asynccontextmanager
 import msgspec
 import telegram
 from aiohttp import web
+from telegram.error import BadRequest
 
 from bot.delivery.desk import Desk, OutageError
 from bot.delivery.intake import Intake, QueueFullError
 from bot.delivery.polling import insist
+from bot.errors import UserError
 from bot.incoming import ALLOWED_UPDATES
+from bot.language import translatable
 from storage import jobs
 
 log = logging.getLogger(__name__)
@@ -28,7 +31,12 @@ def _secret(bot: telegram.Bot) -> str:
 
 
 async def register(bot: telegram.Bot, url: str) -> None:
-    await insist(lambda: bot.set_webhook(url, allowed_updates=ALLOWED_UPDATES, secret_token=_secret(bot)))
+    try:
+        await insist(lambda: bot.set_webhook(url, allowed_updates=ALLOWED_UPDATES, secret_token=_secret(bot)))
+    except BadRequest as error:
+        raise UserError(
+            translatable("Telegram refused WEBHOOK_URL: {reason}"), reason=error.message
+        ) from None
     log.info("Taking webhooks as @%s", bot.username)
 
 

@@ -34,7 +34,9 @@ _HANDLER_ATTEMPTS = 2
 _MAX_CLAIMS = 10
 # Replies that changed nothing are dropped once a chat has this many messages waiting.
 MAX_WAITING_MESSAGES = 300
-_APOLOGY = UserError(translatable("Sorry, something went wrong on my side, and nothing was changed. Please try again later."))
+_APOLOGY = UserError(
+    translatable("Sorry, something went wrong on my side, and nothing was changed. Please try again later.")
+)
 
 Payload = Incoming | Call | FitRequest
 
@@ -67,7 +69,9 @@ class Worker:
 
     async def _respond(self, job: Job, event: Incoming) -> Call | None:
         """The call to make at once, or None if the job is complete and its calls are queued."""
-        run = partial(_visit, bot=self._bot, job=job, event=event, is_group_admin=await self._is_group_admin(event))
+        run = partial(
+            _visit, bot=self._bot, job=job, event=event, is_group_admin=await self._is_group_admin(event)
+        )
         error = _APOLOGY
         for _ in range(_HANDLER_ATTEMPTS if job.claims <= _MAX_CLAIMS else 0):
             try:

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 
 from bot.errors import UserError
-from bot.handlers import asking, inline, table
+from bot.handlers import asking, sharing, table
 from bot.handlers.command import Command
 from bot.incoming import Incoming
 from bot.outgoing import plain
@@ -22,7 +22,11 @@ class LastPress:
 
 def route(visit: Visit) -> None:
     event = visit.event
-    if event.is_private and event.kind != "inline" and visit.user.has_blocked_bot != (event.kind == "blocked"):
+    if (
+        event.is_private
+        and event.kind != "inline"
+        and visit.user.has_blocked_bot != (event.kind == "blocked")
+    ):
         users.set_blocked(visit.tx, event.chat_id, event.kind == "blocked")
     match event.kind:
         case "message" | "edit":
@@ -30,7 +34,7 @@ def route(visit: Visit) -> None:
         case "press":
             _route_press(visit)
         case "inline":
-            inline.offer_card(visit)
+            sharing.offer_card(visit)
         case "migrated" if event.new_chat_id:
             table.move_group(visit.tx, event.chat_id, event.new_chat_id)
         case "flood":
@@ -64,7 +68,7 @@ def _route_message(visit: Visit) -> None:
     elif event.command and not event.is_private:
         return  # another bot's, perhaps
     elif not (event.is_private and not event.command and any(take(visit) for take in table.PRIVATE_MESSAGES)):
-        asking.answer_text(visit, event.text)
+        asking.answer_text(visit)
 
 
 def _may_run(visit: Visit, command: Command) -> bool:
@@ -74,11 +78,17 @@ def _may_run(visit: Visit, command: Command) -> bool:
         visit.reply(lang.say("Only this bot's admins can do that, from their own account in a private chat."))
     elif command.scope == "private" and not is_private:
         link = visit.start_button(lang.label("Open a private chat"), "help")
-        visit.reply(lang.say("/{name} works only in a private chat with me.", name=command.name), buttons=[[link]])
+        visit.reply(
+            lang.say("/{name} works only in a private chat with me.", name=command.name), buttons=[[link]]
+        )
     elif command.scope == "group" and is_private:
         visit.reply(lang.say("/{name} is for groups. Add me to one and send it there.", name=command.name))
     elif visit.event.kind == "edit" and not command.takes_edits:
-        visit.reply(lang.say("I changed nothing for that edit. Send /{name} again as a new message.", name=command.name))
+        visit.reply(
+            lang.say(
+                "I changed nothing for that edit. Send /{name} again as a new message.", name=command.name
+            )
+        )
     else:
         return True
     return False

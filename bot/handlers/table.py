@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from bot.handlers import asking, choosing, explaining, settings
+from bot.handlers import admin, asking, choosing, settings, sharing
 from bot.handlers.command import Command, Handler, TimerHandler
 from bot.language import translatable
 from bot.replies.help import help_text, welcome_text
@@ -23,25 +23,37 @@ def _help(visit: Visit, _: str) -> None:
 
 
 _COMMANDS = (
-    Command("weighin", "anywhere", asking.weigh_in, translatable("Where a weight stands"), "168 58 m 25", True),
-    Command("explain", "anywhere", explaining.explain, translatable("How it is worked out"), "[168 58 m 25]", True),
-    Command("population", "anywhere", choosing.population, translatable("Whom to compare with"), "[mx]", True),
+    Command(
+        "weighin", "anywhere", asking.weigh_in, translatable("Where a weight stands"), "168 58 m 25", True
+    ),
+    Command(
+        "explain", "anywhere", asking.explain, translatable("How it is worked out"), "[168 58 m 25]", True
+    ),
+    Command(
+        "population", "anywhere", choosing.population, translatable("Whom to compare with"), "[mx]", True
+    ),
     Command("settings", "private", settings.show, translatable("Language, units and population")),
     Command("help", "anywhere", _help, translatable("What I can do"), takes_edits=True),
     Command("start", "anywhere", _start, translatable("A short introduction")),
+    Command("refit", "admin", admin.refit, translatable("Fit a population from a survey file"), "[P]"),
+    Command("models", "admin", admin.models, translatable("Populations, versions and their checks")),
+    Command("rollback", "admin", admin.rollback, translatable("Go back one version"), "P"),
+    Command("delete", "admin", admin.delete, translatable("Delete a population with its rows"), "P"),
+    Command("stats", "admin", admin.stats, translatable("Counts that identify nobody")),
 )
 COMMANDS = {command.name: command for command in _COMMANDS}
 
 # By the action that opens a button's data.
 BUTTONS: dict[str, Handler] = {
     "pick": asking.pick,
-    "range": asking.show_range,
-    "in": asking.answer_in,
-    "why": explaining.explain_pressed,
+    "in": asking.answer_pressed,
+    "why": asking.explain_pressed,
     "others": choosing.offer_others,
     "use": choosing.use,
     "compare": choosing.compare,
+    "share": sharing.share,
     "set": settings.change,
+    "delete": admin.delete_pressed,
 }
 
 # Commands and button actions that need `Visit.is_group_admin`, which costs a call to Telegram.

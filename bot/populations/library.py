@@ -1,4 +1,4 @@
-"""Looking populations up. Which version is live is read each time, so a refit reaches every process at once."""
+"""Looking populations up. The live version is read each time, so a refit reaches every process at once."""
 
 from collections.abc import Callable
 from typing import TypeVar, cast
@@ -47,26 +47,36 @@ class Population:
         self.code = code
         self.version = version
         self.source = msgspec.json.decode(version.source, type=Source)
-        self.fitted = cache.get(version, "fit", lambda: versions.fitted_of(tx, version), FittedPopulation.from_bytes)
+        decode = publishing.decoder_for(version.origin)
+        self.fitted = cache.get(version, "fit", lambda: versions.fitted_of(tx, version), decode)
         self._tx = tx
         self._cache = cache
 
     @property
-    def is_estimate(self) -> bool:
-        return self.version.origin == "estimate"
+    def sexes(self) -> tuple[Sex, ...]:
+        return self.fitted.sexes
+
+    @property
+    def people(self) -> int | None:
+        return self.fitted.people if isinstance(self.fitted, FittedPopulation) else None
 
     def name(self, lang: Language) -> str:
         return place_name(lang, self.code, self.source)
 
     def covers(self, sex: Sex, age: int) -> bool:
-        return sex in self.fitted.sexes and self.posterior(sex).covers(age)
+        return sex in self.sexes and self.posterior(sex).covers(age)
 
     def posterior(self, sex: Sex) -> Posterior:
         return self._draws(sex, lambda: self.fitted.posterior(sex).to_bytes(), Posterior.from_bytes)
 
+    def classic_group(self, sex: Sex, age: int) -> ClassicGroup | None:
+        return self.fitted.classic_group(sex, age) if isinstance(self.fitted, FittedPopulation) else None
+
     def classic_draws(self, group: ClassicGroup) -> ClassicDraws:
         model = f"classic {group.sex} {group.ages[0]}"
-        return self._draws(model, lambda: group.draw(np.random.default_rng(0)).to_bytes(), ClassicDraws.from_bytes)
+        return self._draws(
+            model, lambda: group.draw(np.random.default_rng(0)).to_bytes(), ClassicDraws.from_bytes
+        )
 
     def _draws(self, model: str, draw: Callable[[], bytes], decode: Callable[[bytes], T]) -> T:
         """Draws come from the database. Those that few people need are put there on first use."""
@@ -111,3 +121,6 @@ class Library:
     def surveyed(self) -> list[Population]:
         live = versions.all_live(self._tx)
         return [Population(version.population, version, self._tx, self._cache) for version in live]
+
+    def covering(self, sex: Sex, age: int) -> list[Population]:
+        return [population for population in self.surveyed() if population.covers(sex, age)]

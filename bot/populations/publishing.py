@@ -1,5 +1,7 @@
 """Putting fitted models into the database and making them live."""
 
+from collections.abc import Callable
+
 import msgspec
 
 from bot.populations.sources import SHIPPED, Source
@@ -16,10 +18,14 @@ def publish(tx: Transaction, code: str, origin: Origin, fitted: bytes, source: S
     current = versions.live(tx, code)
     if origin == "own" or current is None or current.origin != "own":
         versions.make_live(tx, version)
-    population = FittedPopulation.from_bytes(fitted)
+    population = decoder_for(origin)(fitted)
     for sex in population.sexes:
         versions.store_draws(tx, version, sex, population.posterior(sex).to_bytes())
     return version
+
+
+def decoder_for(origin: Origin) -> Callable[[bytes], FittedPopulation]:
+    return FittedPopulation.from_bytes
 
 
 def install_shipped(tx: Transaction) -> None:

@@ -48,7 +48,9 @@ _METHODS = {
 
 def place_name(lang: Language, code: str, source: Source) -> str:
     if source.method == "estimated":
-        return lang.label("{country} (estimate)", country=country_name(code.removesuffix(ESTIMATE_SUFFIX), lang))
+        return lang.label(
+            "{country} (estimate)", country=country_name(code.removesuffix(ESTIMATE_SUFFIX), lang)
+        )
     if code in _PLACES:
         return lang.label(_PLACES[code])
     return country_name(code, lang) if code.upper() in lang.locale.territories else code
@@ -59,9 +61,9 @@ def survey_name(lang: Language, source: Source) -> str:
     return f"{name} {source.years or ''}".strip()
 
 
-def credit(lang: Language, source: Source, people: int) -> str:
+def credit(lang: Language, source: Source, people: int | None) -> str:
     """Such as "NHANES 2015–2023, measured, 30,168 people"."""
     parts = [survey_name(lang, source), lang.label(_METHODS[source.method])]
-    if source.method != "estimated":
+    if people:
         parts.append(lang.label_count("{count} person", "{count} people", people))
     return ", ".join(parts)

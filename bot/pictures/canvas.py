@@ -13,7 +13,7 @@ from matplotlib.backend_bases import GraphicsContextBase
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
 from bot.pictures.lettering import CAPITAL_HEIGHT_EM, Line, Style, fit
@@ -55,17 +55,17 @@ class Box(NamedTuple):
 
 
 class Canvas:
-    """A blank picture. Standard squares share their pixels, so finish one before starting the next."""
+    """A blank picture, at most `LONGEST_SIDE` each way. Pixels are reused: finish one before the next."""
 
     def __init__(self, width: int = SIDE, height: int = SIDE) -> None:
         self.width, self.height = width, height
-        is_standard = width == height == SIDE
-        self._renderer = _standard_renderer() if is_standard else _new_renderer(width, height)
-        rgba = np.asarray(self._renderer.buffer_rgba())  # type: ignore[no-untyped-call]
-        rgba.fill(255)
-        self._rgba_rows = rgba.reshape(height, -1)
+        # Two squares serve every size, so that memory stays level: a picture takes the top left corner.
+        self._side = SIDE if max(width, height) <= SIDE else LONGEST_SIDE
+        self._renderer, self._square = _square_of(self._side)
+        self._rgba_rows = self._square[:height, : 4 * width]
+        self._rgba_rows.fill(255)
         self._pixels = self._rgba_rows.view(np.uint32)
-        self._downward = Affine2D.from_values(1, 0, 0, -1, 0, height)
+        self._downward = Affine2D.from_values(1, 0, 0, -1, 0, self._side)
 
     def heading(self, title: str, subtitle: str = "") -> Box:
         """Write the picture's title, and return the room that is left."""
@@ -124,12 +124,14 @@ class Canvas:
 
     def mark(self, x: float, y: float, radius: float = 12) -> None:
         """The person, the same in every picture."""
-        circle, place = Path.unit_circle(), Affine2D.from_values(radius, 0, 0, radius, x, self.height - y)
+        circle, place = Path.unit_circle(), Affine2D.from_values(radius, 0, 0, radius, x, self._side - y)
         self._draw(circle, place, _pen(PAPER, round(0.8 * radius)))
         self._draw(circle, place, _pen(INK, round(0.3 * radius)), ORANGE)
 
     def jpeg(self) -> bytes:
-        image = Image.frombuffer("RGBX", (self.width, self.height), self._rgba_rows, "raw", "RGBX", 0, 1)
+        image = Image.frombuffer(
+            "RGBX", (self.width, self.height), self._square, "raw", "RGBX", 4 * self._side, 1
+        )
         encoded = io.BytesIO()
         image.save(encoded, "JPEG", quality=JPEG_QUALITY)
         return encoded.getvalue()
@@ -140,13 +142,11 @@ class Canvas:
         self._renderer.draw_path(pen, path, place, fill and _fractions(fill))  # type: ignore[no-untyped-call]
 
 
-def _new_renderer(width: int, height: int) -> RendererAgg:
-    return RendererAgg(width, height, dpi=72)  # type: ignore[no-untyped-call]  # a point is a pixel
-
-
 @cache
-def _standard_renderer() -> RendererAgg:
-    return _new_renderer(SIDE, SIDE)
+def _square_of(side: int) -> tuple[RendererAgg, NDArray[np.uint8]]:
+    """A renderer on which a point is a pixel, and its rows of RGBA bytes."""
+    renderer = RendererAgg(side, side, dpi=72)  # type: ignore[no-untyped-call]
+    return renderer, np.asarray(renderer.buffer_rgba()).reshape(side, -1)  # type: ignore[no-untyped-call]
 
 
 def _points(xs: ArrayLike, ys: ArrayLike) -> Floats:

@@ -86,10 +86,11 @@ def test_numbers_are_in_the_languages_format():
     assert {"58,5 kg", "1,70 m"} <= set(seen.words)
 
 
-def test_a_picture_keeps_nothing_of_the_one_before():
-    first = reply().jpeg
-    reply(Person(250, 600, "female", 90), title="Someone else")
-    assert reply().jpeg == first
+@pytest.mark.parametrize("guesses", [[], [("Ann", 45)]])
+def test_a_picture_keeps_nothing_of_the_one_before(guesses):
+    first = reply(guesses=guesses).jpeg
+    reply(Person(250, 600, "female", 90), title="Someone else", guesses=guesses * 99)
+    assert reply(guesses=guesses).jpeg == first
 
 
 @pytest.mark.parametrize("count", [1, 12, 200])

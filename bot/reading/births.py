@@ -1,6 +1,7 @@
 """Ages from dates and years of birth."""
 
 import re
+from calendar import monthrange
 from contextlib import suppress
 from datetime import date
 
@@ -9,23 +10,23 @@ from bot.reading.tokens import Token
 
 def possible_ages(birth: Token, today: date, *, month_first_too: bool) -> list[int]:
     """Each age that a date or year of birth allows. A year alone allows two."""
-    if birth.has("year"):
-        born = [date(int(birth.value), 12, 31), date(int(birth.value), 1, 1)]
-    else:
-        born = _dates(birth.text, today, month_first_too)
+    numbers = [int(digits) for digits in re.findall(r"\d+", birth.text)]
+    born = []
+    for year, month, day in _candidates(numbers, today, month_first_too):
+        with suppress(ValueError):
+            born.append(date(year, month, day))
     ages = {today.year - day.year - ((today.month, today.day) < (day.month, day.day)) for day in born}
     return sorted(age for age in ages if age >= 0)
 
 
-def _dates(text: str, today: date, month_first_too: bool) -> list[date]:
-    first, second, third = map(int, re.findall(r"\d+", text))
-    if first > 31:
-        orders = [(first, second, third)]
-    else:
-        year = third if third > 99 else today.year - (today.year - third) % 100
-        orders = [(year, second, first)] + [(year, first, second)] * (month_first_too or second > 12)
-    dates = []
-    for order in orders:
-        with suppress(ValueError):
-            dates.append(date(*order))
-    return dates
+def _candidates(numbers: list[int], today: date, month_first_too: bool) -> list[tuple[int, int, int]]:
+    """The earliest and latest year, month and day that the numbers may mean."""
+    match numbers:
+        case [year, month, day] if year > 31:
+            return [(year, month, day)]
+        case [day, month, year]:
+            year = year if year > 99 else today.year - (today.year - year) % 100
+            return [(year, month, day), (year, day, month)][: 2 if month_first_too or month > 12 else 1]
+        case [year, month] if month <= 12:
+            return [(year, month, 1), (year, month, monthrange(year, month)[1])]
+    return [(numbers[0], 1, 1), (numbers[0], 12, 31)]

@@ -2,187 +2,203 @@
 
 from dataclasses import dataclass, field
 
-from bot.reading.quantities import Quantity
+from bot.reading.quantities import UNITS, Quantity
 from bot.reading.results import RANGES, Field
 from bot.reading.tokens import Cursor, Token
 
 LABELS = frozenset(RANGES)
-TIMES = frozenset({"now", "goal", "past", "change", "other", "from", "not", "during", "born"})
-# Words that a label reaches across on its way to its number.
-TRANSPARENT = frozenset({"link", "of", "my", "self", "at", "separator", "bound", "almost", "between", "to"})
+# Cues that say when, or whether, the next quantity is the person's. Only "now" keeps it.
+TIMES = frozenset({"now", "goal", "past", "was", "change", "other", "from", "not", "during", "born"})
+# Words that a cue reaches across on its way to its number.
+LINKS = frozenset({"link", "of", "my", "self", "at", "separator", "bound", "almost", "between", "to"})
 
 
-@dataclass
+@dataclass(slots=True)
 class Pending:
     """What has been said since the last quantity."""
 
     labels: list[Field] = field(default_factory=list)  # several in a heading: "height/weight 170/65"
+    unit: str | None = None  # from a heading: "weight (lb): 150"
     time: str = ""
     hedge: Token | None = None
     am: bool = False
-    journey: str = ""  # the goal or change that a "from" belongs to
+    journey: str = ""  # whether a "from … to …" is a goal or a change
 
 
 def apply_cues(tokens: list[Token]) -> None:
     """Set each quantity's field and status from the words before and after it."""
-    used = _apply_trailing(tokens)
+    trailing = _apply_trailing(tokens)
     pending = Pending()
     cursor = Cursor(tokens)
     previous: Quantity | None = None
     while cursor:
         token = cursor[0]
         if isinstance(token, Quantity):
-            pending = _apply(pending, token, previous)
-            previous = token
-        elif token.has("arrow"):
-            pending = Pending(time="goal" if pending.time == "goal" else "arrow")
+            token.position = cursor.position
+            is_paired = pending.time == "other" and cursor[1].has("separator") and cursor[1].glued
+            pending, previous = _apply(pending, token, previous), token
+            pending.time = "other" if is_paired else pending.time  # "pressure 130/85"
         elif token.has("date", "year") and pending.time == "born":
             token.tags |= {"birth"}
             pending = Pending()
-        elif cursor.position not in used:
+        elif token.has("year") and cursor[-1].has("at"):  # "in 2019 I weighed"
+            pending = Pending(time="past" if cursor[1].has("self", "was", "verb") else "")
+        elif cursor.position not in trailing:
             pending = _note(pending, cursor)
         cursor.take()
 
 
 def _note(pending: Pending, cursor: Cursor) -> Pending:
     token = cursor[0]
+    if token.has("suffixed") and token.has("other"):
+        return pending  # "to lose", with no number before it
+    if token.has("heading"):
+        pending.unit = min(token.tags & UNITS.keys())
     if token.has("stop"):
         # A label may stand on the line above its number, and a correction before a comma.
-        carries = token.text in "\n.(," and cursor[-1].has(*LABELS, "correction") and not cursor[-2].has("my")
-        return pending if carries or _is_bracketed_unit(cursor) else Pending()
+        carries = cursor[-1].has(*LABELS, "correction") and not cursor[-2].has("my")
+        return pending if carries and token.text in "\n.(;" else Pending()
+    if token.has("arrow") and not pending.labels:
+        return Pending(time="goal" if pending.journey == "goal" else "arrow")
     if token.has("am"):
-        return Pending(_labels(token), "now" if pending.time == "now" else "", am=True)
+        return Pending(time="now" if pending.time == "now" else "", am=True)
     if token.has("bound", "almost"):
         pending.hedge = token
-    if labels := _labels(token):
-        listed = cursor[-1].has("separator", "stop", "and", *LABELS) and labels[0] not in pending.labels
-        pending.labels = pending.labels + labels if listed else labels
-        pending.time = "" if pending.time in ("change", "other", "during") else pending.time
-    if token.tags & TIMES or token.has("to"):
+    if label := _label(token):
+        listed = cursor[-1].has("separator", "stop", "and", *LABELS) and label not in pending.labels
+        pending.labels = [*pending.labels, label] if listed else [label]
+        pending.time = "" if pending.time in ("change", "during") else pending.time
+    if token.has("to", *TIMES):
         _note_time(pending, token)
-    elif not labels and not token.tags & TRANSPARENT and not _is_bracketed_unit(cursor):
-        far_reaching = pending.time in ("goal", "now") or (pending.time == "past" and token.has("unknown"))
-        return Pending(time=pending.time if far_reaching and not token.has("male", "female") else "")
+    elif not (label or token.has("arrow", *LINKS)):
+        return Pending(time=pending.time if _reaches_past(pending.time, token) else "")
     return pending
+
+
+def _reaches_past(time: str, word: Token) -> bool:
+    if time == "now":
+        return word.has("filler")
+    return time in ("goal", "past") and word.has("filler", "unknown")
 
 
 def _note_time(pending: Pending, token: Token) -> None:
     time = min(token.tags & TIMES, default="")
     if token.has("from"):
-        pending.journey = "goal" if "goal" in (pending.time, time) else pending.time or time
+        pending.journey = "goal" if "goal" in (pending.time, *token.tags) else pending.time or time
         pending.time = "from"
     elif token.has("to"):
         if pending.time != "goal" and (time or pending.time == "change" or pending.journey):
             pending.time = "goal" if pending.journey == "goal" else "now"
-    elif time == "during":
-        pending.time = pending.time or time
-    elif time == "change" and pending.time == "goal":
-        pending.labels = []
+    elif time in ("during", "was", "change"):  # "today I was", "want to lose": the first cue stands
+        pending.time = (
+            pending.time
+            if pending.time in ("goal", "past")
+            or (pending.time == "now" and time == "was")
+            or (pending.time and time == "during")
+            else time
+        )
     elif not (time == "now" and pending.time == "goal" and not token.has("trailing")):
-        pending.time = "now" if pending.time == "now" and token.has("was") else time
+        pending.time = time
 
 
-def _is_bracketed_unit(cursor: Cursor) -> bool:
-    """The "(cm)" of "height (cm): 170"."""
-    return any(
-        cursor[at].has("cm", "kg", "lb", "in", "m") and cursor[at - 1].text == "(" for at in (-1, 0, 1)
-    )
-
-
-def _labels(token: Token) -> list[Field]:
-    return [label for label in RANGES if label in token.tags]
+def _label(token: Token) -> Field | None:
+    return next((label for label in RANGES if label in token.tags), None)
 
 
 def _apply(pending: Pending, quantity: Quantity, previous: Quantity | None) -> Pending:
     """Apply what was pending to a quantity, and return what is still pending after it."""
     if pending.labels and quantity.field in (None, pending.labels[0]):
         quantity.field, quantity.vouched = pending.labels[0], True
+        if quantity.unit is None and pending.unit and UNITS[pending.unit][0] == quantity.field:
+            quantity.unit = None if pending.unit in ("ft", "m") else pending.unit  # those show in the number
     if pending.am:
-        quantity.vouched = True
-        quantity.likely_age = quantity.field is None
-    if pending.hedge and (pending.hedge.has("bound") or quantity.field == "age" or quantity.likely_age):
-        quantity.doubt = pending.hedge.text
-    rest = Pending(pending.labels[1:], journey=pending.journey if pending.time == "from" else "")
+        quantity.vouched, quantity.likely_age = True, quantity.field is None
+    quantity.hedge = pending.hedge
+    rest = Pending(pending.labels[1:])
     if pending.time == "from":
         _apply_from(quantity, pending.journey)
-        rest.journey = rest.journey or "change"
+        rest.journey = pending.journey
     elif pending.time in ("now", "arrow"):
         _apply_now(quantity, previous, pending.time)
-    elif _skips(pending.time, quantity) and (quantity.status != "current" or pending.time != "past"):
+    elif _skips(pending.time, quantity):
         quantity.status = "skipped"
-        rest.time = "past" if pending.time == "past" and quantity.field == "height" else ""
+        rest.journey = "goal" if pending.time == "goal" else ""
+        # "When I was 20 I weighed 60": the past lasts until its weight.
+        is_weight = quantity.field == "weight" or (quantity.field is None and quantity.value > 40)
+        rest.time = "past" if pending.time in ("past", "was") and not is_weight else ""
     return rest
 
 
 def _skips(time: str, quantity: Quantity) -> bool:
     if time in ("goal", "change"):
-        return quantity.field == "weight" or quantity.field is None or quantity.value < 12
+        return quantity.field in ("weight", None) or (quantity.unit in ("cm", "in") and quantity.value < 30)
     if time == "during":
         return quantity.field == "age" and quantity.unit != "years_old" and not quantity.vouched
+    if time == "was":
+        return quantity.status != "current"  # "was 81 this morning"
     return bool(time)
 
 
 def _apply_from(quantity: Quantity, journey: str) -> None:
-    """ "From 80" is the past, unless the journey is still ahead. With no journey it opens a range."""
+    """A starting point is in the past, unless the journey is a goal. Close ends make a range."""
+    end = quantity.rival
     if journey == "goal":
         quantity.status, quantity.rival = "current", None
-    elif quantity.rival and (journey or abs(quantity.rival.value / quantity.value - 1) > 0.1):
-        quantity.status, quantity.value, quantity.rival = "current", quantity.rival.value, None
-    elif not quantity.rival:
+    elif end is None:
         quantity.status = "skipped"
+    elif journey != "from" or not 0.9 * quantity.value < end.value < 1.15 * quantity.value:
+        quantity.status, quantity.value, quantity.rival = "current", end.value, None
 
 
 def _apply_now(quantity: Quantity, previous: Quantity | None, cue: str) -> None:
+    """Mark a value as current, and as the successor of a like value: "was 230 lb, now 196"."""
     if quantity.status == "skipped":
         return
     quantity.status = "current"
     if previous is None or not (cue == "arrow" or previous.status == "skipped"):
         return
-    alike = None in (previous.field, quantity.field) or previous.field == quantity.field
-    if alike and (
-        previous.field and quantity.field or previous.value / 2 < quantity.value < previous.value * 2
-    ):
-        quantity.field = quantity.field or previous.field
-        previous.status = "skipped"
+    if previous.field and quantity.field:
+        alike = previous.field == quantity.field
+    else:
+        alike = previous.value / 2 < quantity.value < previous.value * 2
+    if alike and not (quantity.likely_age and quantity.value <= RANGES["age"][1]):
+        quantity.field, previous.status = quantity.field or previous.field, "skipped"
 
 
 def _apply_trailing(tokens: list[Token]) -> set[int]:
     """Apply the cues that follow their quantity ("75kg goal"), and return their positions.
 
     A cue between two quantities belongs to the second, unless that has a like cue of its own
-    after it: "90kg last year 80kg now". So the tokens are read from the right.
+    after it: "90kg last year, 80kg now". So the tokens are read from the right.
     """
-    used: set[int] = set()
+    positions: set[int] = set()
+    claimed: set[tuple[int, bool]] = set()  # a quantity's id, and whether it was a label that trailed it
     cursor = Cursor(tokens)
-    claimed: dict[int, bool] = {}  # whether a label (or else a time) trails the quantity of this id
     for cursor.position in reversed(range(len(tokens))):
         cue = cursor[0]
-        if not cue.has("trailing", "suffixed", *LABELS) or cue.has("am", "verb"):
+        if not cue.has("trailing", "suffixed", *LABELS) or cue.has("verb"):
             continue
-        before, after = _neighbour(cursor, -1), _neighbour(cursor, 1)
-        label = next(iter(_labels(cue)), None) if not cue.tags & TIMES else None
+        label = None if cue.has(*TIMES) else _label(cue)
+        before = cursor.beyond(-1, "link", "of", "my", "at", "bracket", "years", "months", "weeks")
         if not isinstance(before, Quantity) or (label and before.field not in (None, label)):
             continue
-        if isinstance(after, Quantity):
-            trails = claimed.get(id(after)) == bool(label) or bool(label and after.field not in (None, label))
-        else:
-            trails = after.has("stop", "and") or (cue.has("now", "other") and not after.has("am", "verb"))
-        if trails or cue.has("suffixed"):
-            used.add(cursor.position)
-            claimed[id(before)] = bool(label)
+        after = cursor.beyond(1, *LINKS, "was", "weight", "verb")
+        if cue.has("suffixed") or (id(after), bool(label)) in claimed or _trails(cue, label, before, after):
+            positions.add(cursor.position)
+            claimed.add((id(before), bool(label)))
             if label:
                 before.field, before.vouched = label, True
             elif cue.has("now"):
                 before.status = "current"
             elif _skips(min(cue.tags & TIMES), before):
                 before.status = "skipped"
-    return used
+    return positions
 
 
-def _neighbour(cursor: Cursor, step: int) -> Token:
-    """The nearest token on one side that is more than a linking word."""
-    passes = ("link", "of", "my", "at") if step < 0 else (*TRANSPARENT, "was", "weight", "verb")
-    for offset in range(step, 5 * step, step):
-        if cursor[offset].has("and") or not (cursor[offset].has(*passes) or cursor[offset].text == "("):
-            break
-    return cursor[offset]
+def _trails(cue: Token, label: Field | None, before: Quantity, after: Token) -> bool:
+    """Whether nothing after a cue has a better claim to it than the quantity before."""
+    if not isinstance(after, Quantity):
+        return after.has("stop", "and", "male", "female") or (cue.has("now") and not after.has("am"))
+    if label:
+        return after.field not in (None, label)
+    return not cue.has("other") and before.field in ("weight", None) and after.field in ("height", "age")

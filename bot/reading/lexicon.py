@@ -4,9 +4,10 @@ import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
 
+from babel import Locale
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
@@ -17,7 +18,7 @@ SHARED = "shared"  # the list of signs and emoji, which belong to every language
 SHORTEST_STEM = 3
 SHORTEST_TYPO = 5
 # Tags of words too easily met in another language, or as a name, to be believed on their own.
-NEED_THEIR_LANGUAGE = frozenset({"numeral", "kin", "pronoun", "month", "guarded"})
+NEED_THEIR_LANGUAGE = frozenset({"numeral", "kin", "pronoun", "month"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,27 +113,29 @@ def _choose(found: list[Match], votes: Counter[str]) -> tuple[int, Sense | None]
 
 
 def _load(language: str) -> dict[str, Sense]:
-    lists = tomllib.loads((files("bot.reading") / "words" / f"{language}.toml").read_text("utf-8"))
+    lists = _lists(language)
     tags: dict[str, set[str]] = defaultdict(set)
     values: dict[str, float] = {}
-    countries = dict(country_names(language)) if language != SHARED else {}
     for names, phrases in lists["words"].items():
         for phrase in _split(phrases):
             tags[phrase].update(names.split())
-    for tag in ("numeral", "month"):
-        for value, phrases in lists.get(tag, {}).items():
-            for phrase in _split(phrases):
-                tags[phrase].add(tag)
-                values[phrase] = float(value)
-    for code, phrases in lists.get("nationality", {}).items():
-        countries.update(dict.fromkeys(_split(phrases), code))
-    for phrase in countries:
-        # A name that is also a listed word is a country only after "in" or "from".
-        tags[phrase].add("maybe_country" if tags[phrase] - {"male", "female"} else "country")
+    for value, phrases in lists.get("numerals", {}).items():
+        for phrase in _split(phrases):
+            tags[phrase].add("numeral")
+            values[phrase] = float(value)
+    for name, month in _months(language).items():
+        if tags[name] <= {"filler"}:
+            tags[name].add("month")
+            values[name] = month
+    countries = _countries(language)
+    everyday = set(_split(_lists(SHARED)["countries"]["everyday"]))
+    for name in countries:
+        # A name that is also an everyday word or a first name is a country only after "in" or "from".
+        tags[name].add("filler" if name in everyday or tags[name] - {"male", "female"} else "country")
     return {
         phrase: Sense(
             language,
-            _shared(frozenset(its_tags)),
+            _interned(frozenset(its_tags)),
             values.get(phrase, 0),
             countries.get(phrase),
             weak=(len(phrase) == 1 and phrase.isascii()) or bool(its_tags & NEED_THEIR_LANGUAGE),
@@ -141,8 +144,26 @@ def _load(language: str) -> dict[str, Sense]:
     }
 
 
-@lru_cache(maxsize=None)
-def _shared(tags: frozenset[str]) -> frozenset[str]:
+@cache
+def _lists(language: str) -> dict[str, dict[str, str]]:
+    return tomllib.loads((files("bot.reading") / "words" / f"{language}.toml").read_text("utf-8"))
+
+
+def _months(language: str) -> dict[str, int]:
+    styles = Locale.parse(language).months.values() if language != SHARED else ()
+    names = (item for style in styles for width in ("wide", "abbreviated") for item in style[width].items())
+    return {name.lower().rstrip("."): month for month, name in names if name.rstrip(".").isalpha()}
+
+
+def _countries(language: str) -> dict[str, str]:
+    if language == SHARED:
+        return {}
+    nationalities = _lists(language)["nationalities"].items()
+    return country_names(language) | {word: code for code, words in nationalities for word in _split(words)}
+
+
+@cache
+def _interned(tags: frozenset[str]) -> frozenset[str]:
     """One copy of each set of tags, for the thousands of phrases that have it."""
     return tags
 

@@ -11,19 +11,27 @@ def join_numerals(tokens: list[Token]) -> list[Token]:
     while cursor:
         if date := _date(cursor):
             joined.append(date)
-        elif cursor[0].has("numeral") and not (cursor[0].has("years") and cursor[-1].has("number")):
+        elif cursor[0].has("numeral") and _starts_a_number(cursor):
             joined.append(_spelled(cursor))
         else:
             joined.append(cursor.take())
     return joined
 
 
+def _starts_a_number(cursor: Cursor) -> bool:
+    if cursor[0].has("link"):  # "um" is also "a"
+        return cursor.beyond(1, "and").has("numeral", "years", "m")
+    return not (cursor[0].has("years") and cursor[-1].has("number"))  # "năm" is also "years"
+
+
 def _spelled(cursor: Cursor) -> Token:
     glued = cursor[0].glued
-    text = f"{_whole(cursor):.0f}"
-    if cursor[0].has("point") and cursor[1].has("numeral"):
+    text = f"{_whole(cursor):g}"
+    if cursor[0].has("point") and cursor[1].has("numeral") and text.isdecimal():
         cursor.take()
         text += f".{_whole(cursor):.0f}"
+        if cursor[0].has("numeral") and cursor[-2].has("point"):
+            text += f"{cursor.take().value:.0f}"  # "one point seven five metres"
     return Token(text, SPELLED, glued, float(text))
 
 
@@ -54,20 +62,22 @@ def _term(cursor: Cursor) -> float:
 
 
 def _date(cursor: Cursor) -> Token | None:
-    """ "14 March 1998", "14 de marzo" or "March 14th, 1998". Without its year it is an aside."""
+    """ "14 March 1998", "marzo de 1998" or "14 tháng 3 năm 1998". Without its year it is an aside."""
     if not (cursor[0].has("month") or _is_day(cursor[0])):
         return None
     start = cursor.position
     day = _day(cursor)
     cursor.accept("of")
-    month = cursor.accept("month")
-    day = day or (month and _day(cursor))
-    if month and cursor[0].has("of", "stop") and is_year(cursor[1]):
-        cursor.take()
-    if month and day and is_year(cursor[0]):
-        return Token(f"{cursor.take().text}-{month.value:.0f}-{day.text}", frozenset({"date"}))
-    if month and day:
-        return Token(month.text, frozenset({"aside"}))
+    numbered = cursor[0].has("months") and _is_day(cursor[1])
+    cursor.position += numbered
+    if month := cursor.take() if numbered else cursor.accept("month"):
+        day = day or _day(cursor)
+        cursor.position += cursor[0].has("of", "stop", "years") and is_year(cursor[1])
+        if is_year(cursor[0]):
+            parts = (cursor.take().text, f"{month.value:.0f}", day.text if day else "")
+            return Token("-".join(parts), frozenset({"date"}))
+        if day and not numbered:
+            return Token(month.text, frozenset({"aside"}))
     cursor.position = start
     return None
 

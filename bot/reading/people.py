@@ -6,7 +6,7 @@ from bot.reading.quantities import Quantity
 from bot.reading.tokens import Cursor, Token
 
 
-@dataclass
+@dataclass(slots=True)
 class Subject:
     """The writer, someone they mention, or a thing such as a dog or a suitcase."""
 
@@ -14,6 +14,8 @@ class Subject:
     sexes: list[Token] = field(default_factory=list)
     quantities: list[Quantity] = field(default_factory=list)
     births: list[Token] = field(default_factory=list)
+    # The mention is in passing, if its clause ends with no number: "my wife cooks well, 180cm".
+    in_passing: bool = False
 
     @property
     def is_thing(self) -> bool:
@@ -23,34 +25,34 @@ class Subject:
     def is_measured(self) -> bool:
         """Whether it has a height or a weight, or bare numbers that could be them."""
         stated = [quantity for quantity in self.quantities if quantity.status != "skipped"]
-        bare = [quantity for quantity in stated if quantity.field is None and not quantity.doubt]
-        return (
-            any(quantity.field in ("height", "weight") for quantity in stated)
-            or len(bare) > 1
-            or any(quantity.value > 120 for quantity in bare)
-        )
+        bare = [quantity.value for quantity in stated if quantity.field is None and not quantity.doubts]
+        sized = any(quantity.field in ("height", "weight") for quantity in stated)
+        return sized or max(bare, default=0) > (20 if len(bare) > 1 else 120)
 
 
 def find_subjects(tokens: list[Token]) -> list[Subject]:
     """Everyone and everything in a message, the writer first. Facts go to the last one named."""
     writer = current = Subject()
     subjects = [writer]
-    returns = False  # to the writer at the end of the clause: "35F with a son of 5, 165cm"
+    is_company = False  # the writer takes over again after the clause: "35F with a son of 5, 165cm"
     cursor = Cursor(tokens)
     while cursor:
         token = cursor[0]
         if isinstance(token, Quantity):
-            token.likely_age |= token.field is None and _stands_like_an_age(cursor, current)
+            _note_age_position(token, cursor, current)
             current.quantities.append(token)
+            current.in_passing = False
         elif token.has("birth", "year"):
             current.births.append(token)
         elif _names_another(cursor, current):
-            returns = bool(writer.quantities or writer.sexes) and _follows(cursor, "with")
+            is_company = bool(writer.quantities or writer.sexes) and _follows(cursor, "with")
             current = _introduce(cursor, current, subjects)
-        elif _names_the_writer(cursor) or (returns and token.has("stop")):
-            current, returns = writer, False
+        elif _names_the_writer(cursor) or (token.has("stop") and (is_company or current.in_passing)):
+            current, is_company = writer, False
+        elif token.has("unknown", "goal") and not (current.quantities or current.is_thing):
+            current.in_passing = True
         if _gives_a_sex(cursor):
-            if cursor[-1].has("correction") or (cursor[-1].has("stop") and cursor[-2].has("correction")):
+            if cursor.beyond(-1, "stop", "link", "am").has("correction"):
                 current.sexes.clear()
             current.sexes.append(token)
         cursor.take()
@@ -61,11 +63,12 @@ def _names_another(cursor: Cursor, current: Subject) -> bool:
     token = cursor[0]
     if token.has("pronoun"):
         return current.noun is None
-    if token.has("parent") and (_follows(cursor, "self") or cursor[1].has("of")):
-        return _follows(cursor, "my")  # "I'm a mum" and "mum of three" describe the writer
+    if token.has("parent", "child") and (_follows(cursor, "am", "self") or cursor[1].has("of", "aside")):
+        return _follows(cursor, "my") or cursor[-1].has("with")  # "I'm a mum" and "mum of 3" are the writer
     if token.has("male", "female") and not token.has("kin", "letter"):
-        return token.has("noun") and current.noun is None and (_follows(cursor, "my") or cursor[1].has("our"))
-    return token.has("kin", "thing") and not (token.has("child") and _follows(cursor, "am"))
+        owned = token.has("noun") and (_follows(cursor, "my", "with") or cursor[1].has("our"))
+        return current.noun is None and (owned or cursor[1].has("says"))
+    return token.has("kin", "thing")
 
 
 def _names_the_writer(cursor: Cursor) -> bool:
@@ -76,25 +79,36 @@ def _names_the_writer(cursor: Cursor) -> bool:
 
 
 def _introduce(cursor: Cursor, current: Subject, subjects: list[Subject]) -> Subject:
-    if cursor[0].has("pronoun") and len(subjects) > 1:
+    noun, before = cursor[0], cursor.beyond(-1, "link", "my", "of")
+    if noun.has("pronoun") and len(subjects) > 1:
         return subjects[-1]
-    subject = Subject(cursor[0])
-    if current.quantities and current.quantities[-1] is cursor[-1] and not current.is_measured:
+    after_a_verb = before.has("unknown") and not (
+        noun.has("parent") and cursor[-1] is before
+    )  # not "new mum"
+    subject = Subject(noun, in_passing=after_a_verb or before.has("with", "self", "am"))
+    last = current.quantities[-1] if current.quantities else None
+    if last is cursor[-1] and last and (_follows(cursor, "my", "with") or not current.is_measured):
         subject.quantities.append(current.quantities.pop())  # "my 7 year old son"
-    elif current.quantities and current.quantities[-1] is cursor[-1] and _follows(cursor, "my", "with"):
-        subject.quantities.append(current.quantities.pop())
-    elif current.noun is None and not current.sexes and cursor[1].has("edge") and not subject.is_thing:
-        if not _follows(cursor, "with", "unknown", "filler"):
-            return current  # "163 58 39, my wife"
+    elif last is cursor[-1] and noun.has("thing"):
+        subject.quantities.append(current.quantities.pop())  # "a 20kg bag"
+    elif _names_who_was_measured(cursor, current):
+        return current
     subjects.append(subject)
     return subject
+
+
+def _names_who_was_measured(cursor: Cursor, current: Subject) -> bool:
+    """A message may end by saying whose numbers they were: "163 58 39, for my wife"."""
+    ends = cursor.beyond(1, "our", "stop").has("edge")
+    named = cursor.beyond(-1, "link", "my", "for", "stop", "separator", "bracket").has("quantity")
+    return ends and named and current.noun is None and not current.sexes and not cursor[0].has("thing")
 
 
 def _follows(cursor: Cursor, *tags: str) -> bool:
     """Whether one of `tags` comes just before, but for "a" or an age: "my 7 year old boy"."""
     for offset in range(-1, -4, -1):
         token = cursor[offset]
-        if token.has(*tags) or ("self" in tags and token.has("am")):
+        if token.has(*tags):
             return True
         if not (token.has("link", "my") or (isinstance(token, Quantity) and token.field == "age")):
             break
@@ -107,24 +121,19 @@ def _gives_a_sex(cursor: Cursor) -> bool:
         return False
     if token.has("years") and cursor[1].has("year"):
         return False  # "nam 2020"
-    if token.has("letter"):
-        # Amid words, a letter is an abbreviation, a size or an initial: "size m", "5 p.m.".
-        if cursor[-1].has("other", "unknown") and not isinstance(cursor[1], Quantity):
-            return False
-        return not (
-            cursor[-1].has("other")
-            or (cursor[-1].text, cursor[1].text) == ("(", ")")
-            and cursor[-2].has("height")
-        )
-    return True
+    # After a word, a letter may be a size, a grade or an initial.
+    is_attribute = cursor[-1].has("other") or (cursor[-1].has("unknown") and not cursor[1].has("quantity"))
+    return not (token.has("letter") and is_attribute)
 
 
-def _stands_like_an_age(cursor: Cursor, subject: Subject) -> bool:
-    """ "25M", "F/31/…" and "my son is 7" give the age before the other numbers."""
-    before = cursor[-2] if cursor[-1].has("stop", "separator", "link", "of") else cursor[-1]
-    after = cursor[2] if cursor[1].has("stop", "separator") else cursor[1]
+def _note_age_position(number: Quantity, cursor: Cursor, subject: Subject) -> None:
+    """In "25M", "F/31/…" and "my son is 7" the age comes before the other numbers."""
+    before = cursor.beyond(-1, "stop", "separator", "link", "of", "our")
+    number.after_sex = before.has("male", "female")
     if not subject.quantities:
-        return before.has("male", "female", "kin", "pronoun") or after.has("male", "female")
-    return (cursor[0].glued and cursor[-1].has("letter") and not cursor[-1].glued) or (
-        cursor[1].glued and cursor[1].has("letter") and not cursor[2].glued
-    )
+        after = cursor.beyond(1, "stop", "separator")
+        number.likely_age |= number.after_sex or before.has("kin", "pronoun") or after.has("male", "female")
+    elif cursor[-1].has("letter") and number.glued:
+        number.likely_age |= not cursor[-1].glued
+    elif cursor[1].has("letter") and cursor[1].glued:
+        number.likely_age |= not (cursor[2].glued and cursor[2].has("quantity"))

@@ -15,32 +15,54 @@ Placing = dict[Field, Quantity]
 
 # Wide enough for nearly everyone, narrow enough to tell pounds from kilos and a swap from a body.
 PLAUSIBLE_BMI = (12, 70)
+USUAL_LOWEST_BMI = 16
 ADULT_INCHES = (55, 84)
+TALLEST_USUAL_CM = 215
 _SHOWN_AS = {"mm": "cm", "g": "kg", "oz": "lb"}
+
+
+def fill(placing: Placing, known: Draft) -> Draft:
+    """`known`, with the placed quantities written into it."""
+    height_cm, weight_kg, age = known.height_cm, known.weight_kg, known.age
+    height_unit: str = known.units.height
+    weight_unit: str = known.units.weight
+    assumed = known.weight_unit_assumed
+    if height := placing.get("height"):
+        height_cm, height_unit = _height(height)
+    weight = placing.get("weight")
+    if weight or (assumed and height and weight_kg):
+        typed, unit = (weight.value, weight.unit) if weight else (weight_kg or 0, None)
+        assumed = unit is None and height_cm is None
+        weight_unit = unit or _weight_unit(typed, height_cm, height_unit)
+        weight_kg = typed * UNITS[weight_unit][1]
+    if years := placing.get("age"):
+        age = math.floor(years.value * UNITS[years.unit or "years"][1] + 1e-9)
+    units = Units(
+        cast(HeightUnit, _SHOWN_AS.get(height_unit, height_unit)),
+        cast(WeightUnit, _SHOWN_AS.get(weight_unit, weight_unit)),
+    )
+    return Draft(height_cm, weight_kg, known.sex, age, units, known.country, assumed)
 
 
 def measure(quantity: Quantity, field: Field, known: Draft) -> Draft:
     """A draft that holds just this quantity, as this field. `known` lends a bare weight its unit."""
+    return fill({field: quantity}, known).without("sex", *(other for other in RANGES if other != field))
+
+
+def _height(quantity: Quantity) -> tuple[float, str]:
     value, unit = quantity.value, quantity.unit
-    if field == "age":
-        return Draft(age=math.floor(value * UNITS[unit or "years"][1] + 1e-9))
-    if field == "height":
-        if unit is None and 3 <= value < 8:
-            value, unit = dotted_feet(quantity.text), "ft"
-        unit = unit or ("m" if value < 3 else "cm")
-        shown = cast(HeightUnit, _SHOWN_AS.get(unit, unit))
-        return Draft(height_cm=value * UNITS[unit][1], units=Units(height=shown))
-    unit = unit or _weight_unit(value, known)
-    return Draft(
-        weight_kg=value * UNITS[unit][1], units=Units(weight=cast(WeightUnit, _SHOWN_AS.get(unit, unit)))
-    )
+    if unit is None and 3 <= value < 8:
+        value, unit = dotted_feet(quantity.text, value), "ft"
+    unit = unit or ("m" if value < 3 else "cm")
+    return value * UNITS[unit][1], unit
 
 
-def _weight_unit(value: float, known: Draft) -> str:
+def _weight_unit(value: float, height_cm: float | None, height_unit: str) -> str:
     """The height's own system, unless only the other makes a plausible body."""
-    own, other = ("lb", "kg") if known.units.height in ("ft", "in") else ("kg", "lb")
-    fits = [_is_plausible_build(known.height_cm, value * UNITS[unit][1]) for unit in (own, other)]
-    return other if fits == [False, True] else own
+    own, other = ("lb", "kg") if height_unit in ("ft", "in") else ("kg", "lb")
+    if _is_plausible_build(height_cm, value * UNITS[own][1]):
+        return own
+    return other if _is_plausible_build(height_cm, value * UNITS[other][1]) else own
 
 
 def _is_plausible_build(height_cm: float | None, weight_kg: float | None) -> bool:
@@ -50,29 +72,40 @@ def _is_plausible_build(height_cm: float | None, weight_kg: float | None) -> boo
 
 
 def is_plausible(draft: Draft) -> bool:
-    values = (draft.height_cm, draft.weight_kg, draft.age)
-    in_range = all(
-        value is None or within(value, bounds) for value, bounds in zip(values, RANGES.values(), strict=True)
-    )
-    return in_range and _is_plausible_build(draft.height_cm, draft.weight_kg)
+    return draft.impossible is None and _is_plausible_build(draft.height_cm, draft.weight_kg)
 
 
-def fill(placing: Placing, known: Draft) -> Draft:
-    for field in RANGES:
-        if field in placing:
-            known = measure(placing[field], field, known).over(known)
-    return known
+def agree(one: Draft, other: Draft) -> bool:
+    """Whether a one-field draft repeats another's value, allowing for a rounded conversion."""
+    if one.height_cm is not None and other.height_cm is not None:
+        converted = (one.units.height in ("ft", "in")) != (other.units.height in ("ft", "in"))
+        return abs(one.height_cm - other.height_cm) <= (2 if converted else 0.01)
+    if one.weight_kg is not None and other.weight_kg is not None:
+        return abs(one.weight_kg - other.weight_kg) <= (1 if one.units.weight != other.units.weight else 0.01)
+    return one.age is not None and one.age == other.age
 
 
 def place(bare: list[Quantity], fields: list[Field], stated: Placing, known: Draft) -> Placing:
     """Put bare numbers into open fields: the first order that makes a plausible body, if any does."""
-    orders = [stated | order for order in _orders(bare, fields)]
-    if len(orders) == 1:
-        return orders[0]
-    return next((order for order in orders if is_plausible(fill(order, known))), orders[0])
+    if not bare:
+        return stated
+    orders = (stated | order for order in _orders(bare, fields))
+    placing = next((order for order in orders if is_plausible(fill(order, known))), None)
+    placing = placing or stated | next(_orders(bare, fields))
+    last = bare[-1]
+    if last.after_sex and placing.get("weight") is last and "age" in fields and "age" not in placing:
+        # "170 f 45": the order says weight and the place says age. Unless it is light, ask for both.
+        draft = fill(placing, known)
+        if _could_be_age(last) and draft.height_cm and draft.weight_kg:
+            del placing["weight"]
+            return placing | (
+                {"age": last} if bmi(draft.height_cm, draft.weight_kg) < USUAL_LOWEST_BMI else {}
+            )
+    return placing
 
 
 def _orders(bare: list[Quantity], fields: list[Field]) -> Iterator[Placing]:
+    """The age first if it stands like one, then the usual order; each also with height and weight swapped."""
     age = next((number for number in bare if number.likely_age and _could_be_age(number)), None)
     orders: list[Placing] = []
     if age and "age" in fields:
@@ -83,33 +116,33 @@ def _orders(bare: list[Quantity], fields: list[Field]) -> Iterator[Placing]:
     for order in orders:
         yield order
         if "height" in order and "weight" in order:
-            yield swapped(order)
+            yield _swapped(order)
 
 
 def _could_be_age(number: Quantity) -> bool:
     return 0 <= number.value <= RANGES["age"][1] and not (number.value < 8 and "." in number.text)
 
 
-def swapped(placing: Placing) -> Placing:
+def _swapped(placing: Placing) -> Placing:
     return placing | {"height": placing["weight"], "weight": placing["height"]}
 
 
 def rival_systems(placing: Placing, known: Draft, *, english: bool) -> list[Draft]:
-    """The readings of a bare height and its weight, where they differ by system: "66 170"."""
-    if "height" not in placing or "weight" not in placing:
+    """The heights and weights that bare numbers may be, if the system is in doubt: "66 170"."""
+    height, weight = placing.get("height"), placing.get("weight")
+    if height is None or height.unit:
         return []
-    pair: Placing = {"height": placing["height"], "weight": placing["weight"]}
-    both_bare = all(quantity.field is None for quantity in pair.values())
-    chosen, rivals = fill(pair, Draft()), []
-    for order in (pair, swapped(pair)) if both_bare else (pair,):
-        height = order["height"]
-        imperial = english or order["weight"].unit in ("lb", "st")
-        typed_first = not both_bare or height.position < order["weight"].position
-        if imperial and typed_first and height.unit is None and within(height.value, ADULT_INCHES):
-            inches = fill(order | {"height": replace(height, unit="in")}, Draft())
-            toddler = known.age is not None and known.age < 4 and is_plausible(chosen)
-            if is_plausible(inches) and not toddler and (order["weight"].unit or inches.units.weight == "lb"):
-                rivals.append(inches)
-    if both_bare and chosen.units == Units("cm", "lb"):
-        rivals += filter(is_plausible, [fill(swapped(pair), Draft())][: pair["weight"].value < 215])
-    return [chosen] * is_plausible(chosen) + rivals if rivals else []
+    swappable = weight is not None and weight.field is None and height.field is None
+    typed = _swapped(placing) if weight and swappable and weight.position < height.position else placing
+    rivals = []
+    if within(typed["height"].value, ADULT_INCHES):
+        inches = fill(typed | {"height": replace(typed["height"], unit="in")}, known)
+        in_pounds = inches.units.weight != "kg" and (english or not swappable)
+        is_adult = inches.age is None or inches.age > 4
+        rivals += [inches] if is_adult and (in_pounds or (english and not swappable)) else []
+    elif weight and swappable and typed is placing and weight.value < TALLEST_USUAL_CM:
+        # "110 180" is 110 cm and 180 lb by the rules, and far more likely the other way round.
+        rivals += [fill(_swapped(placing), known)] if fill(placing, known).units.weight == "lb" else []
+    rivals = list(filter(is_plausible, rivals))
+    readings = filter(is_plausible, [fill(placing, known), *rivals]) if rivals else ()
+    return [reading.without("age", "sex") for reading in readings]

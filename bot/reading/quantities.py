@@ -1,5 +1,6 @@
 """Groups numbers with their units: 5'8", 1m68, 11 st 4, four and a half years."""
 
+import dataclasses
 import re
 from dataclasses import dataclass
 from typing import Literal
@@ -40,6 +41,7 @@ PARTS = {
 }
 QUANTITY = frozenset({"quantity"})
 ASIDE = frozenset({"aside"})
+_DAY_AND_MONTH = re.compile(r"(0[1-9]|[12]\d|3[01])\.(0[1-9]|1[0-2])")
 
 
 @dataclass(slots=True)
@@ -50,11 +52,14 @@ class Quantity(Token):
     field: Field | None = None
     status: Literal["stated", "current", "skipped"] = "stated"
     rival: "Quantity | None" = None  # the other end of a range
-    doubt: str = ""  # a word beside it that may change its meaning
-    vouched: bool = False  # a label, or "I am", says that it is someone's measurement
-    likely_age: bool = False
-    spelled: bool = False
     position: int = 0  # among the tokens
+    spelled: bool = False
+    hedge: Token | None = None  # "over", "almost"
+    vouched: bool = False  # a label, or "I am", says that it is someone's measurement
+    likely_age: bool = False  # it stands where only an age does
+    after_sex: bool = False
+    loose: bool = False  # it has no label, and touches a word that it may belong to
+    doubts: dict[Field, str] = dataclasses.field(default_factory=dict)  # the word to query, by field
 
 
 def group(tokens: list[Token], *, vietnamese: bool) -> list[Token]:
@@ -74,7 +79,16 @@ def group(tokens: list[Token], *, vietnamese: bool) -> list[Token]:
             grouped.append(_with_unit(cursor, Quantity("1", QUANTITY, value=1.0), "m"))
         else:
             grouped.append(cursor.take())
+            _note_bracketed_unit(grouped)
     return grouped
+
+
+def _note_bracketed_unit(tokens: list[Token]) -> None:
+    """Let a label reach past the "(cm)" of "height (cm): 170", and take no "(m)" there for a sex."""
+    if len(tokens) > 3 and tokens[-1].text == ")":
+        label, bracket, unit, _ = tokens[-4:]
+        if label.has("height", "weight", "age") and bracket.has("bracket") and unit.has(*_UNIT_TAGS):
+            tokens[-3:] = [Token(unit.text, frozenset({"link", "heading"}) | unit.tags & _UNIT_TAGS)]
 
 
 def _is_minus(cursor: Cursor, offset: int) -> bool:
@@ -129,41 +143,78 @@ def _range(cursor: Cursor) -> Token:
 
 def _quantity(cursor: Cursor) -> Token:
     unit = _unit(cursor, 0)
-    counts = cursor[-1].has("currency") or (cursor[-1].has("of") and cursor[-2].has("parent"))  # "mum of 3"
+    counts = cursor.beyond(-1, "of").has("parent") and cursor[0].value < 12  # "mum of 3"
+    is_money = cursor[-1].has("currency")
     number = cursor.take()
     quantity = Quantity(number.text, QUANTITY, number.glued, number.value, spelled=number.has("spelled"))
     if fraction := _fraction(cursor):
         quantity.value += fraction
         unit = _unit(cursor, -1)
-    if unit:
-        return _with_unit(cursor, quantity, unit)
-    if _counts_something_else(cursor) or (counts and number.value < 12 or cursor[-2].has("currency")):
-        return Token(number.text, ASIDE)
-    if is_year(number):
+    if is_year(number) and unit not in ("mm", "g"):
+        cursor.accept("years")
         return Token(number.text, frozenset({"year"}), value=number.value)
+    if unit:
+        _with_unit(cursor, quantity, unit)
+    if cursor[0].has("ago") and (quantity.field == "age" or (unit is None and quantity.value <= 20)):
+        return cursor.take()  # "2 years ago" says no more than "earlier"
+    if unit:
+        return quantity
+    if counts:
+        cursor.accept("child")
+    if _takes_another_unit(cursor) or counts or is_money or _DAY_AND_MONTH.fullmatch(number.text):
+        return Token(number.text, ASIDE)
     return _without_unit(cursor, quantity)
 
 
-def _counts_something_else(cursor: Cursor) -> bool:
-    if cursor[0].glued and cursor[0].has("suffix", "ordinal"):
-        return bool(cursor.take())
-    return bool(cursor.accept("other_unit", "currency"))
+def _takes_another_unit(cursor: Cursor) -> bool:
+    word = cursor[0]
+    if word.has("place") and cursor[1].country:
+        return False  # "25 người Việt"
+    if word.has("other_unit", "currency") or (word.glued and word.has("suffix", "ordinal")):
+        cursor.take()
+        return True
+    return False
 
 
 def _unit(cursor: Cursor, offset: int) -> str | None:
     """The unit of the number at `offset`. Some words are units only in the right company."""
-    number, word, after = cursor[offset], cursor[offset + 1], cursor[offset + 2]
-    if word.has("letter_m"):
-        return "m" if _is_metres(cursor, offset) else None
-    if word.has("st") and word.has("ordinal") and number.value in (1, 21, 31) and after.has("of", "month"):
+    word = cursor[offset + 1]
+    if word.tags.isdisjoint(_UNIT_TAGS):
         return None
-    if word.has("at") and not word.glued and after.has("unknown", "filler", "link", "my", "country", "month"):
-        return None  # "30 in Mexico"
-    if word.has("years") and word.has("male"):  # "nam" for "năm", as in "tap gym 2 nam"
-        return "years" if number.value < 12 and cursor[offset - 1].has("unknown", "during") else None
-    if word.has("in") and word.has("mark") and number.value < 9 and not cursor[offset - 1].has("mark", "ft"):
-        return "ft"
-    return min(word.tags & _UNIT_TAGS, default=None)
+    before, number, after = cursor[offset - 1], cursor[offset], cursor[offset + 2]
+    unit = max(word.tags & _UNIT_TAGS)
+    if word.has("letter_m"):
+        fits = _is_metres(cursor, offset)
+    elif word.has("mark"):
+        return "ft" if number.value < 9 and not before.has("mark", "ft", "separator", "number") else unit
+    elif word.has("place"):  # "30 in Mexico"
+        fits = word.glued or not (after.country or after.has("unknown", "filler", "link", "my", "month"))
+    elif word.has("male"):  # "nam" for "năm", as in "tap gym 2 nam"
+        fits = number.value < 12 and before.has("unknown", "during")
+    elif word.has("suffix"):  # "70k" is kilos only among measurements
+        fits = before.has("weight", "number", "cm", "m") and number.value < 200
+    elif word.has("weight", "age"):
+        fits = not _labels_the_next(cursor, offset)
+    else:
+        fits = word.glued or not word.has("tight")
+    return unit if fits else None
+
+
+def _labels_the_next(cursor: Cursor, offset: int) -> bool:
+    """Vietnamese "tuổi" and "cân" are units and labels both: "nặng 60 tuổi 25"."""
+    before, number, word, after = (cursor[offset + step] for step in (-1, 0, 1, 2))
+    if after.text == ":":
+        return True
+    if (
+        not after.has("number")
+        or cursor[offset + 3].has(*_UNIT_TAGS.difference(word.tags))
+        and not cursor[offset + 3].has("male", "weight")
+    ):
+        return False
+    labelled = cursor[offset - 2] if before.has("link") else before
+    if labelled.has("height", "weight", "age"):
+        return not labelled.tags & word.tags & {"weight", "age"}
+    return word.has("age") and before.has("number", "cm") and 2 <= after.value < number.value
 
 
 def _is_metres(cursor: Cursor, offset: int) -> bool:
@@ -185,8 +236,8 @@ def _with_unit(cursor: Cursor, quantity: Quantity, unit: str) -> Quantity:
         unit = "cm"
     elif unit == "cm" and 1 <= quantity.value < 2.72:
         unit = "m"
-    elif unit == "ft" and "." in quantity.text:
-        quantity.value = dotted_feet(quantity.text)
+    elif unit == "ft":
+        quantity.value = dotted_feet(quantity.text, quantity.value)
     if unit in PARTS and quantity.value.is_integer():
         quantity.value += _part(cursor, unit, quantity.value)
     quantity.value += _fraction(cursor)
@@ -205,7 +256,7 @@ def _part(cursor: Cursor, unit: str, whole: float) -> float:
     if number.has("number") and number.value < per_whole * (10 if unit == "m" and number.glued else 1):
         cursor.take()
         value = number.value + _fraction(cursor)
-        if cursor[0].has(small) and (named or cursor[-1] is not number):
+        if cursor[0].has(small) and (named or cursor[-1] is not number) and (unit != "kg" or value >= 100):
             cursor.take()
             return value / per_whole
         if named == "ft" == unit and number.glued and not cursor[1].glued:
@@ -229,22 +280,22 @@ def _may_go_unnamed(unit: str, whole: float, part: Token, joint: Token | None) -
 
 
 def _without_unit(cursor: Cursor, quantity: Quantity) -> Quantity:
-    """A bare number, unless with the next it makes a height: "5 8", "5-8", "1 75"."""
-    offset = int(cursor[0].text == "-")
+    """A bare number, unless with the next it makes a height: "5 8", "5-8", "1 75", "1 e 75"."""
+    offset = int(cursor[0].text == "-" or (quantity.value == 1 and cursor[0].has("and", "stop")))
     part = cursor[offset]
-    if part.has("number") and quantity.text.isdecimal():
-        unit = _unit(cursor, offset)
-        if 4 <= quantity.value <= 7 and part.value < 12 and (unit is None or unit in ("in", "ft")):
-            cursor.position += offset + 1
-            quantity.value += (part.value + _fraction(cursor)) / 12
-            cursor.position += bool(unit)
-            quantity.unit, quantity.field = "ft", "height"
-        elif quantity.value == 1 and 40 <= part.value < 100 and unit is None:
-            cursor.position += offset + 1
-            quantity.value += part.value / 100
-            quantity.unit, quantity.field = "m", "height"
-    if quantity.unit is None and (cursor[0].has("unknown", "vague") or cursor[0].text == "+"):
-        quantity.doubt = cursor[0].text if cursor[0].text != "+" or cursor[1].has("stop") else ""
+    if not (part.has("number") and quantity.text.isdecimal()):
+        return quantity
+    unit = _unit(cursor, offset)
+    if 4 <= quantity.value <= 7 and part.value < 12 and unit in (None, "in"):
+        quantity.unit, per_whole = "ft", 12
+    elif quantity.value == 1 and 40 <= part.value < 100 and unit in (None, "cm"):
+        quantity.unit, per_whole = "m", 100
+    else:
+        return quantity
+    cursor.position += offset + 1
+    quantity.value += (part.value + _fraction(cursor)) / per_whole
+    cursor.position += bool(unit)
+    quantity.field = "height"
     return quantity
 
 
@@ -256,7 +307,7 @@ def _fraction(cursor: Cursor) -> float:
     return cursor.take().value or 0.5
 
 
-def dotted_feet(text: str) -> float:
+def dotted_feet(text: str, value: float) -> float:
     """People write 5.6 for 5 ft 6 in, and 5.10 for 5 ft 10 in. Only 5.75 is a true decimal."""
     match = re.fullmatch(r"(\d+)\.(0?\d|1[01])", text)
-    return int(match[1]) + int(match[2]) / 12 if match else float(text)
+    return int(match[1]) + int(match[2]) / 12 if match and value > 0 else value

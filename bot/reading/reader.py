@@ -6,73 +6,52 @@ from datetime import UTC, date, datetime
 
 from bot.person import WeightUnit
 from bot.reading.cues import apply_cues
+from bot.reading.doubts import YOUNGEST_TEEN, note_doubts
 from bot.reading.judging import Findings, Setting, judge
 from bot.reading.numerals import join_numerals
 from bot.reading.people import Subject, find_subjects
-from bot.reading.placing import fill, is_plausible, measure
-from bot.reading.quantities import Quantity, group
-from bot.reading.results import (
-    FIELDS,
-    Draft,
-    Question,
-    Reading,
-    Understood,
-    Unrelated,
-    Weight,
-    ask,
-    settle,
-)
+from bot.reading.placing import fill, is_plausible
+from bot.reading.quantities import group
+from bot.reading.relevance import is_about_a_body
+from bot.reading.results import FIELDS, Draft, Question, Reading, Understood, Unrelated, Weight, ask, settle
 from bot.reading.tokens import Cursor, Token, normalise, tokenise
 
-LONGEST_TEXT = 4096  # Telegram's own limit
-MOST_NUMBERS = 40  # more is a table or a log, not a person
 # A comma that may stand between two fields rather than in a decimal: "175,70", "25,170", 5'8,70.
 _LISTING_COMMA = re.compile(r"\d{3},\d\d|\d,\d{3}|'\d\d?,\d\d|[^\d\s],\d\d,\d\d|\d,\d\d,[^\d\s]")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Message:
     tokens: list[Token]
-    subjects: list[Subject]
+    subjects: list[Subject]  # the writer first
     country: str | None
-
-    @property
-    def strays(self) -> int:
-        """How many words and numbers have nothing to do with a body."""
-        return sum(token.has("unknown", "aside", "thing") for token in self.tokens)
+    strays: int  # how many words and numbers have nothing to do with a body
 
 
 def read(text: str, lang: str, *, today: date | None = None, earlier: Question | None = None) -> Reading:
-    """Read a message from a sender whose language tag is `lang`, as the answer to `earlier` if given."""
+    """Read a message from a sender whose language tag is `lang`, as the answer to `earlier` if it is one."""
     setting = Setting(_language(lang), today or datetime.now(UTC).date())
-    text = normalise(text) if len(text) <= LONGEST_TEXT else ""
+    text = normalise(text)
     if earlier and (answer := _read_answer(_parse(text, setting.sender), setting, earlier)):
         return answer
     reading = _read_body(_parse(text, setting.sender), setting)
     if not isinstance(reading, Understood) and _LISTING_COMMA.search(text):
         listed = _read_body(_parse(text, setting.sender, commas_separate=True), setting)
-        if _fields_read(listed) > _fields_read(reading):
-            return listed
+        return max(reading, listed, key=_fields_read)
     return reading
 
 
 def read_weight(text: str, lang: str, unit: WeightUnit) -> Weight | None:
     """The weight in a message that holds one and nothing else of substance. Bare numbers are in `unit`."""
-    message = _parse(normalise(text) if len(text) <= LONGEST_TEXT else "", _language(lang))
+    message = _parse(normalise(text), _language(lang))
     writer, *others = message.subjects
-    quantities = [each for each in writer.quantities if each.status != "skipped"] or writer.quantities
-    if (
-        others
-        or writer.sexes
-        or len(quantities) != 1
-        or any(token.has("unknown") for token in message.tokens)
-    ):
+    if others or message.strays or writer.sexes or writer.births or len(writer.quantities) != 1:
         return None
-    (weight,) = quantities
-    if weight.field not in (None, "weight") or weight.rival or weight.doubt:
+    (weight,) = writer.quantities
+    if weight.field not in (None, "weight") or weight.status == "skipped" or weight.rival:
         return None
-    draft = measure(replace(weight, unit=weight.unit or unit), "weight", Draft())
-    return Weight(draft.weight_kg or 0, draft.units.weight)
+    draft = fill({"weight": replace(weight, unit=weight.unit or unit)}, Draft())
+    return None if "weight" in weight.doubts else Weight(draft.weight_kg or 0, draft.units.weight)
 
 
 def _language(tag: str) -> str:
@@ -81,101 +60,100 @@ def _language(tag: str) -> str:
 
 def _parse(text: str, sender: str, *, commas_separate: bool = False) -> Message:
     tokens = join_numerals(tokenise(text, sender, commas_separate=commas_separate))
-    if sum(token.has("number") for token in tokens) > MOST_NUMBERS:
-        tokens = []
     tokens = group(tokens, vietnamese=sender == "vi" or any(token.has("vietnamese") for token in tokens))
-    for position, token in enumerate(tokens):
-        if isinstance(token, Quantity):
-            token.position = position
     apply_cues(tokens)
-    return Message(tokens, find_subjects(tokens), _country(tokens))
+    note_doubts(tokens)
+    strays = sum(token.has("unknown", "aside", "thing") for token in tokens)
+    return Message(tokens, find_subjects(tokens), _country(tokens), strays)
 
 
 def _country(tokens: list[Token]) -> str | None:
     """The country that a message names, if it names just one."""
-    cursor = Cursor(tokens)
-    named = set()
-    while cursor:
-        placed = cursor[-1].has("at", "from") or (cursor[-1].text == "the" and cursor[-2].has("at", "from"))
-        token = cursor.take()
-        if token.country and (placed or token.has("country")):
-            named.add(token.country)
+    named = {
+        token.country
+        for position, token in enumerate(tokens)
+        if token.country and (token.has("country") or Cursor(tokens, position)[-1].has("place"))
+    }
     return named.pop() if len(named) == 1 else None
 
 
 def _read_body(message: Message, setting: Setting) -> Reading:
     people = [subject for subject in message.subjects if not subject.is_thing]
-    measured = [subject for subject in people if subject.is_measured]
-    if len(measured) > 1:
-        findings = [judge(subject, setting) for subject in measured[:4]]
-        if not any(_is_about_a_body(found, message) for found in findings):
-            return Unrelated()
-        return Question(Draft(country=message.country), FIELDS, "two_people")
-    subject = measured[0] if measured else max(people, key=lambda each: len(each.quantities))
+    measured = [subject for subject in people if subject.is_measured] if len(people) > 1 else people
+    subject = max(measured or people, key=lambda each: len(each.quantities))
     found = judge(subject, setting)
-    if not _is_about_a_body(found, message):
+    if not is_about_a_body(subject, found, message.strays):
         return Unrelated()
-    if {"height", "weight"} <= {query.field for query in found.queries if query.doubt == "two_values"}:
+    rivalled = {query.field for query in found.queries if query.doubt == "two_values"}
+    if (
+        len(measured) > 1
+        or {"height", "weight"} <= rivalled
+        or _may_be_the_writers(found, subject, people[0])
+    ):
         return Question(Draft(country=message.country), FIELDS, "two_people")
     return _conclude(found, Draft(country=message.country))
 
 
-def _is_about_a_body(found: Findings, message: Message) -> bool:
-    """Weigh the signs of a body against the words that are about something else."""
-    sizes = [quantity for name, quantity in found.placing.items() if name != "age"]
-    has_sex = found.draft.sex is not None or any(query.field == "sex" for query in found.queries)
-    has_age = "age" in found.placing
-    numbers = len(found.placing) + len(found.spare)
-    if has_sex and numbers >= 3 and (len(sizes) == 2 or not message.strays):
-        return not message.strays or any(each.field for each in sizes) or _fits(found)
-    if any(each.vouched and each.field for each in sizes):
-        return True
-    if found.spare:
-        first_two = replace(found, placing=dict(zip(("height", "weight"), found.spare, strict=False)))
-        return bool(sizes and has_sex) or (
-            len(found.spare) < 6 and _fits(first_two) and (has_sex or not message.strays)
-        )
-    if not _fits(found):
-        return bool(found.queries and found.queries[0].doubt == "two_systems" and not message.strays)
-    signs = (
-        has_sex + has_age + sum(1 + bool(each.field) for each in sizes) + any(each.vouched for each in sizes)
-    )
-    if message.strays:
-        return signs >= 4 or (signs == 3 and has_sex and any(each.field for each in sizes))
-    return signs >= 2 or (found.draft.height_cm or 0) >= 140
-
-
-def _fits(found: Findings) -> bool:
-    return is_plausible(fill(found.placing, Draft()))
+def _may_be_the_writers(found: Findings, subject: Subject, writer: Subject) -> bool:
+    """In "I'm 35, my son is 7, 165cm" the height follows the son, but he cannot be that tall."""
+    age, height_cm = found.draft.age, found.draft.height_cm
+    if subject is writer or not writer.quantities or age is None or height_cm is None:
+        return False
+    if any(word.has("pronoun") for word in subject.sexes):
+        return False
+    return age >= YOUNGEST_TEEN or height_cm > 95 + 6.5 * age  # above nearly every child of that age
 
 
 def _read_answer(message: Message, setting: Setting, earlier: Question) -> Reading | None:
     """The reading of an answer to an open question, or None if the message is no such answer."""
     subjects = [each for each in message.subjects if each.quantities or each.sexes or each.births]
     if len(subjects) != 1 or subjects[0].is_thing:
-        return None
-    found = judge(subjects[0], replace(setting, known=earlier.draft, open_fields=earlier.fields))
-    given = {*found.placing, *(query.field for query in found.queries)}
-    given |= set(FIELDS) - set(found.draft.missing)
-    restated = given - set(earlier.fields)
-    if not given or found.spare or len(restated) > 1 or len(given) == len(FIELDS):
-        return None
-    if restated and {"height", "weight"} <= given:
-        return None
-    if message.strays and not any(each.field or each.vouched for each in found.placing.values()):
-        return None
+        return _choose_by_unit(message, earlier)
+    offered = {choice.units.weight for choice in earlier.choices if earlier.fields[0] == "weight"}
     known = replace(earlier.draft, country=message.country or earlier.draft.country)
-    return _conclude(found, known)
+    setting = Setting(setting.sender, setting.today, known, earlier.fields, min(offered, default=None))
+    found = judge(subjects[0], setting)
+    if _is_chatter(found, subjects[0], message, earlier) or _starts_afresh(found, subjects[0], earlier):
+        return None
+    return _conclude(found, fill(found.placing, known))
+
+
+def _choose_by_unit(message: Message, earlier: Question) -> Reading | None:
+    """ "Inches" or "kg" answers the question of which system was meant."""
+    if earlier.doubt != "two_systems" or message.strays or len(message.tokens) > 4:
+        return None
+    units = {tag for token in message.tokens for tag in token.tags}
+    chosen = [choice for choice in earlier.choices if units & {choice.units.height, choice.units.weight}]
+    return settle(chosen[0]) if len(chosen) == 1 and not units & {"quantity", "not"} else None
+
+
+def _is_chatter(found: Findings, subject: Subject, message: Message, earlier: Question) -> bool:
+    if found.given == {"sex"} and "sex" not in earlier.fields:
+        return any(word.has("noun", "kin", "pronoun") for word in subject.sexes)  # "ok dude"
+    is_explicit = any(quantity.field or quantity.vouched for quantity in found.placing.values())
+    asks_of_a_word = message.strays == 1 and any(query.doubt == "unknown_word" for query in found.queries)
+    return not found.given or (
+        message.strays > 0 and not (is_explicit or asks_of_a_word or len(found.given) > 1)
+    )
+
+
+def _starts_afresh(found: Findings, subject: Subject, earlier: Question) -> bool:
+    """Whether a message says too much that was already settled to be an answer or a correction."""
+    settled = found.given.difference(earlier.fields)
+    changed = {name for name in settled if found.draft.value(name) != earlier.draft.value(name)}
+    if found.spare or len(found.given) == len(FIELDS) or len(changed) > 1:
+        return True
+    is_another = subject.noun is not None or ("sex" in changed and len(found.given) > 1)
+    return bool(changed) and (is_another or {"height", "weight"} <= found.given)
 
 
 def _conclude(found: Findings, known: Draft) -> Reading:
     draft = found.draft.over(known)
     if not found.queries:
         return settle(draft)
-    names = {"height": "height_cm", "weight": "weight_kg", "sex": "sex", "age": "age"}
-    draft = replace(draft, **{names[query.field]: None for query in found.queries})
     first = found.queries[0]
-    return ask(draft, first.field, first.doubt, first.options, first.quote)
+    doubted = {query.field for query in found.queries} | (found.given & set(found.draft.missing))
+    return ask(draft.without(*doubted), first.field, first.doubt, first.options, first.quote)
 
 
 def _fields_read(reading: Reading) -> int:

@@ -36,24 +36,40 @@ class Draft:
     age: int | None = None
     units: Units = Units()
     country: str | None = None
+    # A weight typed with no unit and no height is held as kg until the height shows its system.
+    weight_unit_assumed: bool = False
+
+    def value(self, field: Field) -> float | Sex | None:
+        return (self.height_cm, self.weight_kg, self.sex, self.age)[FIELDS.index(field)]
 
     @property
     def missing(self) -> tuple[Field, ...]:
-        values = (self.height_cm, self.weight_kg, self.sex, self.age)
-        return tuple(field for field, value in zip(FIELDS, values, strict=True) if value is None)
+        return tuple(field for field in FIELDS if self.value(field) is None)
+
+    @property
+    def impossible(self) -> Field | None:
+        """The first field whose value no body has."""
+        for field, value in zip(RANGES, (self.height_cm, self.weight_kg, self.age), strict=True):
+            if value is not None and not within(value, RANGES[field]):
+                return field
+        return None
+
+    def without(self, *fields: Field) -> "Draft":
+        blank = Draft()
+        height, weight, sex, age = (blank if field in fields else self for field in FIELDS)
+        return _combine(height, weight, sex.sex, age.age, self.country)
 
     def over(self, base: "Draft") -> "Draft":
         """This draft, with its gaps filled from `base`."""
         height = base if self.height_cm is None else self
         weight = base if self.weight_kg is None else self
-        return Draft(
-            height.height_cm,
-            weight.weight_kg,
-            self.sex or base.sex,
-            base.age if self.age is None else self.age,
-            Units(height.units.height, weight.units.weight),
-            self.country or base.country,
-        )
+        age = base.age if self.age is None else self.age
+        return _combine(height, weight, self.sex or base.sex, age, self.country or base.country)
+
+
+def _combine(height: Draft, weight: Draft, sex: Sex | None, age: int | None, country: str | None) -> Draft:
+    units = Units(height.units.height, weight.units.weight)
+    return Draft(height.height_cm, weight.weight_kg, sex, age, units, country, weight.weight_unit_assumed)
 
 
 @dataclass(frozen=True)
@@ -94,9 +110,8 @@ def settle(draft: Draft) -> Understood | Question | Refusal:
     """What a draft amounts to: a person, the next question, or a value that no body has."""
     if draft.height_cm is None or draft.weight_kg is None or draft.sex is None or draft.age is None:
         return ask(draft, draft.missing[0])
-    for field, value in zip(RANGES, (draft.height_cm, draft.weight_kg, draft.age), strict=True):
-        if not within(value, RANGES[field]):
-            return Refusal(field)
+    if field := draft.impossible:
+        return Refusal(field)
     person = Person(draft.height_cm, draft.weight_kg, draft.sex, draft.age, draft.units)
     return Understood(person, draft.country) if within(person.bmi, BMI_RANGE) else Refusal("bmi")
 

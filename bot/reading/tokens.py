@@ -20,6 +20,9 @@ class Token:
         return not self.tags.isdisjoint(tags)
 
 
+LONGEST_TEXT = 4096  # Telegram's own limit
+MOST_NUMBERS = 40  # more is a table or a log, not a person
+
 EDGE = Token("", frozenset({"stop", "edge"}))
 NUMBER = frozenset({"number"})
 UNKNOWN = frozenset({"unknown"})
@@ -37,8 +40,12 @@ _REWRITES = [
     for pattern, replacement in (
         ("\u200d[♀♂]|[\u200d\u20e3\U0001f3fb-\U0001f3ff]", ""),  # 🤷‍♂️ is a shrug, not a sex
         (r"''", '"'),
+        (r"(?m)^[1-6][.)] +(?=\S)", ""),  # a numbered list
+        (r"(?<=laki)2(?!\d)", ""),  # Indonesian writes a doubled word with a 2
+        (r"(?<=\d)[x×х*](?=\d)", "/"),
         (r'(?<![^\s(])"(\w[^"]*)"|^\'(.*)\'$', r"\1\2"),  # quotation marks, not inches
-        (r"(?<=[^\W\d])'(?=[^\W\d])|(?<=0)'(?=s\b)", ""),  # I'm, 40's
+        (r"(?<=[^\W\d])'(s\b|(?=[^\W\d]))|(?<=0)'(?=s\b)", ""),  # dad's, I'm, 40's
+        (r"(?<!\S)\.(?=\d\d ?m)", "0."),
         (r"(?<=\d\d)'(?=\d\b|\dk)", "."),  # 70'5 kg
         (r"(?<=\d)(cm|kg|lbs|см|кг)(?![srg]\b)(?=[^\W\d])", r"\1 "),  # 55kgf24
         (r"[-=]{1,3}>", "→"),
@@ -65,6 +72,8 @@ _PIECE = re.compile(
 
 
 def normalise(text: str) -> str:
+    if len(text) > LONGEST_TEXT:
+        return ""
     text = unicodedata.normalize("NFKC", _ADDRESSES.sub(" ", text).translate(_LOOKALIKES)).lower().strip()
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
@@ -74,7 +83,8 @@ def normalise(text: str) -> str:
 def tokenise(text: str, sender: str, *, commas_separate: bool = False) -> list[Token]:
     """The tokens of normalised text. Emoji and signs that mean nothing here are left out."""
     pieces = [piece for piece in _PIECE.finditer(text) if piece["sign"] != ""]
-    words = [piece[0].lstrip(" \t") for piece in pieces]
+    # A comma is looked up as a semicolon, since the word lists are themselves split at commas.
+    words = [";" if piece["sign"] == "," else piece[piece.lastgroup or 0] for piece in pieces]
     tokens: list[Token] = []
     for start, length, sense in look_up(words, sender):
         piece, word = pieces[start], " ".join(words[start : start + length])
@@ -82,16 +92,16 @@ def tokenise(text: str, sender: str, *, commas_separate: bool = False) -> list[T
         if sense:
             tokens.append(Token(word, sense.tags, glued, sense.value, sense.country))
         elif kind == "digits":
-            tokens += _numbers(word.strip(), glued, commas_separate)
+            tokens += _numbers(word, glued, commas_separate)
         elif kind == "fraction":
             tokens.append(Token(word, frozenset({kind}), glued, int(word[-3]) / int(word[-1])))
         elif kind == "flag":
             tokens.append(Token(word, frozenset({"country"}), glued, country=flag_country(word)))
         elif kind != "sign":
             tokens.append(Token(word, UNKNOWN if kind == "word" else frozenset({kind}), glued))
-        elif word in ",\n":
+        elif word == "\n":
             tokens.append(Token(word, frozenset({"stop"}), glued))
-    return tokens
+    return tokens if sum(token.has("number", "numeral") for token in tokens) <= MOST_NUMBERS else []
 
 
 def _numbers(digits: str, glued: bool, commas_separate: bool) -> list[Token]:
@@ -110,16 +120,18 @@ def _numbers(digits: str, glued: bool, commas_separate: bool) -> list[Token]:
     for number in numbers:
         readable = len(number) <= 12 and number.count(".") <= 1
         token = Token(number, NUMBER, glued, float(number)) if readable else Token(number, UNKNOWN, glued)
-        tokens += [token, Token(",", frozenset({"stop"}), glued=True)]
+        tokens += [token, Token(";", frozenset({"stop"}), glued=True)]
     return tokens[:-1]
 
 
 class Cursor:
     """A position in a list of tokens, which sees `EDGE` past either end."""
 
-    def __init__(self, tokens: list[Token]) -> None:
+    __slots__ = ("_tokens", "position")
+
+    def __init__(self, tokens: list[Token], position: int = 0) -> None:
         self._tokens = tokens
-        self.position = 0
+        self.position = position
 
     def __bool__(self) -> bool:
         return self.position < len(self._tokens)
@@ -134,3 +146,10 @@ class Cursor:
 
     def accept(self, *tags: str) -> Token | None:
         return self.take() if self[0].has(*tags) else None
+
+    def beyond(self, step: int, *tags: str) -> Token:
+        """The nearest token on one side (`step` is 1 or -1) past a few that have one of `tags`."""
+        for offset in range(step, 6 * step, step):
+            if not (token := self[offset]).has(*tags):
+                break
+        return token

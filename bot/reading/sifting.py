@@ -1,0 +1,85 @@
+"""Sorts a subject's quantities into each field's values and bare numbers, and drops the rest."""
+
+from bot.reading.doubts import YOUNGEST_TEEN
+from bot.reading.placing import Placing, agree, fill, is_plausible, measure
+from bot.reading.quantities import Quantity
+from bot.reading.results import RANGES, Draft, Field
+
+TALLEST_INFANT_CM = 125  # of a child whose age might be given in months
+TALLEST_PRETEEN_CM = 160
+
+
+def relevant(quantities: list[Quantity], known: Draft) -> list[Quantity]:
+    """The quantities that may be the subject's own, today."""
+    stated = [each for each in quantities if each.status != "skipped"]
+    heights = [each for each in stated if each.field == "height" or (not each.field and each.value > 1)]
+    height_cm = max(
+        (measure(each, "height", known).height_cm or 0 for each in heights if not each.loose),
+        default=known.height_cm or 0,
+    )
+    has_weight = any(each.field == "weight" and each.value > 0 for each in stated)
+    return [
+        each
+        for each in stated
+        if not (has_weight and each.field == "weight" and each.value < 0)  # a change: "80kg (-5kg)"
+        and not _is_a_count(each, height_cm, alone=len(stated) == 1)
+    ]
+
+
+def _is_a_count(quantity: Quantity, height_cm: float, *, alone: bool) -> bool:
+    """Whether a number is a length of time or a small count: "20 weeks", "vegan 6 years", "one more"."""
+    if quantity.vouched:
+        return False
+    if quantity.unit in ("months", "weeks", "days"):
+        return height_cm > TALLEST_INFANT_CM and not alone
+    if quantity.unit not in (None, "years") or quantity.value >= YOUNGEST_TEEN:
+        return False
+    if quantity.spelled and quantity.unit is None:
+        return quantity.value == 1 or not (quantity.likely_age or quantity.after_sex or alone)
+    return quantity.loose and height_cm > TALLEST_PRETEEN_CM and quantity.value.is_integer()
+
+
+def values_by_field(quantities: list[Quantity]) -> dict[Field, list[Quantity]]:
+    """Each field's values: the last that is marked as current, or else all that fit the body."""
+    values: dict[Field, list[Quantity]] = {}
+    for field in RANGES:
+        if own := [each for each in quantities if each.field == field]:
+            values[field] = [each for each in own if each.status == "current"][-1:] or own
+    for field, own in values.items():
+        if len(own) > 1:
+            others = {name: each[0] for name, each in values.items() if len(each) == 1}
+            values[field] = [
+                each for each in own if is_plausible(fill(others | {field: each}, Draft()))
+            ] or own
+    return values
+
+
+def bare_numbers(quantities: list[Quantity], stated: Placing, places: int) -> list[Quantity]:
+    """The numbers with no field, less corrections (which take effect), repeats and counts."""
+    bare: list[Quantity] = []
+    for number in quantities:
+        if number.field is None:
+            earlier = [each for each in (*bare, *stated.values()) if each.position < number.position]
+            if number.status == "current" and (target := _nearest(number, earlier, 1.33)):
+                target.value, target.text = number.value, number.text
+            else:
+                bare.append(number)
+    if len(bare) > places:
+        # Beside an unknown word, a number counts something else, unless it might be a correction.
+        firm = [*stated.values(), *(each for each in bare if not each.doubts)]
+        bare = [each for each in bare if not (each.loose and each.doubts) or _nearest(each, firm, 1.08)]
+    if len(bare) > places:
+        bare = [each for each in bare if not _repeats(each, stated)]
+    return bare
+
+
+def _nearest(number: Quantity, others: list[Quantity], ratio: float) -> Quantity | None:
+    close = [other for other in others if other.value / ratio < number.value < other.value * ratio]
+    return min(close, key=lambda other: abs(number.value / other.value - 1), default=None)
+
+
+def _repeats(number: Quantity, stated: Placing) -> bool:
+    said = fill(stated, Draft())
+    return any(
+        number.value == stated[field].value or agree(measure(number, field, said), said) for field in stated
+    )

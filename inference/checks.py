@@ -14,7 +14,7 @@ Failure = Literal["not_converged", "miscalibrated", "implausible_spread"]
 
 # The gate allows these many points of real misfit, beyond a multiple of what chance alone would give.
 _CELL_ALLOWANCE, _CELL_CHANCE_MULTIPLE = 2.0, 2.0
-_CURVE_ALLOWANCE, _CURVE_CHANCE_MULTIPLE = 3.0, 3.5
+_CURVE_ALLOWANCE, _CURVE_CHANCE_MULTIPLE = 3.0, 3.0
 # Among people of one height and age, the upper quartile of weight is 1.1 to 1.45 times the lower one
 # in the shipped surveys. A mixture of kilograms and pounds makes it about 2.2.
 MAX_QUARTILE_RATIO = 1.75
@@ -45,7 +45,8 @@ def check(survey: Survey, held_out: HeldOut, *, converged: bool) -> Checks:
     weight = survey.survey_weight
     cells = calibrate(survey, held_out.percentile)
     observed = observed_curve(held_out.percentile, weight)
-    chance_sd = np.sqrt(CURVE_PERCENTILES * (100 - CURVE_PERCENTILES) / effective_size(weight))
+    # Chance is taken at the median, its widest: in the tails a few people would be enough to trip the gate.
+    chance_sd = 50 / np.sqrt(effective_size(weight))
     cells_miss = cells.mean > _CELL_ALLOWANCE + _CELL_CHANCE_MULTIPLE * cells.by_chance
     curve_misses = (
         np.abs(observed - CURVE_PERCENTILES) > _CURVE_ALLOWANCE + _CURVE_CHANCE_MULTIPLE * chance_sd

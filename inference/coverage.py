@@ -19,6 +19,10 @@ class Coverage:
     oldest: int
     top_code: int | None = None  # the age that stands for itself and every greater one
 
+    @property
+    def ages(self) -> tuple[int, int]:
+        return self.youngest, self.oldest
+
     def model_age(self, age: ArrayLike) -> Ages:
         """The row of the spline basis that answers for an age."""
         years = np.asarray(age).astype(np.intp)

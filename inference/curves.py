@@ -55,13 +55,17 @@ def _cubic_b_splines() -> Floats:
 BASIS = _cubic_b_splines()  # [completed years, spline]
 
 
+def logarithm(values: ArrayLike) -> Floats:
+    return np.log(np.asarray(values, np.float64))
+
+
 def curves_at(coefficients: Floats, age: int | Ages) -> Floats:
     """One model's curves, [curve, ...], at one age or many."""
     return (coefficients @ BASIS.T).take(age, axis=-1)
 
 
 def tallness_of(height_coefficients: Floats, age: int | Ages, height_cm: ArrayLike) -> Floats:
-    return np.log(np.asarray(height_cm, float)) - curves_at(height_coefficients[Curve.LOCATION], age)
+    return logarithm(height_cm) - curves_at(height_coefficients[Curve.LOCATION], age)
 
 
 def multipliers(tallness: Floats) -> Floats:

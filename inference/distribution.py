@@ -50,7 +50,8 @@ class Distribution(NamedTuple):
         stretch = np.exp(self.tails)
         bent = np.sinh(np.arcsinh(normal_score) * stretch + self.skew)
         residual = (bent - np.sinh(self.skew)) / (np.cosh(self.skew) * stretch)
-        return self.location + residual * np.exp(self.log_scale)
+        log_value: Floats = self.location + residual * np.exp(self.log_scale)
+        return log_value
 
     def log_density(self, log_value: Floats) -> Floats:
         return self.log_density_and_gradient(log_value)[0]

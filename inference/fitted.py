@@ -56,8 +56,7 @@ class FittedPopulation(Packable):
         return tuple(self.main)
 
     def ages(self, sex: Sex) -> tuple[int, int]:
-        coverage = self.main[sex].coverage
-        return coverage.youngest, coverage.oldest
+        return self.main[sex].coverage.ages
 
     def posterior(self, sex: Sex) -> Posterior:
         return self.main[sex].posterior()

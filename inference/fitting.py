@@ -7,9 +7,9 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from inference.body import SEXES, Sex
-from inference.checks import HeldOut, check
+from inference.checks import check
 from inference.classic import fit_classic
-from inference.coverage import find_coverage, find_top_code
+from inference.coverage import Coverage, find_coverage, find_top_code
 from inference.fitted import FittedPopulation
 from inference.main_model import fit_main
 from inference.sampling import effective_size
@@ -53,28 +53,24 @@ def fit_population(
     cells out of the pictures. `on_progress` is told the share of the work done, from 0 to 1.
     """
     on_progress(0.0)
-    survey, sexes = _prepare(survey)
-    top_code = find_top_code(survey.age)
-    main, groups, held_out, converged = {}, [], [], True
+    survey, coverages = prepare(survey)
     # The matrices are small: more threads would only spin, and make sums depend on the machine.
     with threadpool_limits(1):
-        for done, sex in enumerate(sexes):
-            people = survey.of_sex(sex)
-            coverage = find_coverage(people.age, top_code)
-            fit = fit_main(people, coverage, parent.main.get(sex) if parent else None)
-            on_progress((done + 0.5) / len(sexes))
-            main[sex] = fit.model
-            converged &= fit.converged
-            groups += fit_classic(people, sex, (coverage.youngest, coverage.oldest), private=private)
-            held_out.append(fit.held_out(people.weight_kg))
-            on_progress((done + 0.9) / len(sexes))
-        checks = check(survey, HeldOut(*np.hstack(held_out)), converged=converged)
+        groups = tuple(
+            group
+            for sex, coverage in coverages.items()
+            for group in fit_classic(survey.of_sex(sex), sex, coverage.ages, private=private)
+        )
+        on_progress(0.15)
+        fit = fit_main(survey, coverages, parent)
+        on_progress(0.7)
+        checks = check(survey, fit.held_out(survey.weight_kg), converged=fit.converged)
     on_progress(1.0)
-    return FittedPopulation(len(survey), main, tuple(groups), checks)
+    return FittedPopulation(len(survey), fit.models, groups, checks)
 
 
-def _prepare(survey: Survey) -> tuple[Survey, list[Sex]]:
-    """The people who can be modelled, sorted by sex as in `SEXES` and then by age; and their sexes."""
+def prepare(survey: Survey) -> tuple[Survey, dict[Sex, Coverage]]:
+    """The people who can be modelled, sorted by sex and then by age; and the ages covered for each sex."""
     weight = survey.survey_weight
     if len(survey) and not (np.isfinite(weight).all() and weight.min() >= 0 and weight.max() > 0):
         raise SurveyWeightsError
@@ -87,13 +83,15 @@ def _prepare(survey: Survey) -> tuple[Survey, list[Sex]]:
         raise TooFewPeopleError(max(int(rows.sum()) for rows in of_sex.values()))
 
     survey = replace(survey, age=np.floor(survey.age), survey_weight=weight)
-    order = []
+    top_code = find_top_code(survey.age[counted])
+    order, coverages = [], {}
     for sex in sexes:
         rows = np.flatnonzero(of_sex[sex])
         people = survey.take(rows)
         _require_information(people)
+        coverages[sex] = find_coverage(people.age, top_code)
         order.append(rows[np.lexsort((people.survey_weight, people.weight_kg, people.height_cm, people.age))])
-    return survey.take(np.concatenate(order)), sexes
+    return survey.take(np.concatenate(order)), coverages
 
 
 def _require_information(people: Survey) -> None:

@@ -1,35 +1,32 @@
-"""Fits the main model to the people of one sex: height given age, then weight given both."""
+"""Fits the main model, to both sexes at once: height given age, then weight given both."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from inference.body import Floats
+from inference.body import Floats, Sex
 from inference.checks import HeldOut
 from inference.coverage import Coverage
-from inference.curves import SPLINES, tallness_of
-from inference.fitted import MainModel
+from inference.curves import BASIS, SPLINES, Curve, shifted
+from inference.fitted import FittedPopulation, MainModel
 from inference.likelihood import Rows
-from inference.prior import Prior
+from inference.prior import ABOUT_BMI, ABOUT_HEIGHT, Prior
 from inference.regression import Mode, find_mode, refit
 from inference.sampling import clustered_covariance, effective_counts, unrounded
 from inference.survey import Survey
 
 FOLDS = 5
-# With no parent the prior mean is flat, at a rough adult: one value for each `Curve`.
-_FLAT_HEIGHT = np.outer([np.log(165), np.log(0.04), 0, 0], np.ones(SPLINES))
-_FLAT_WEIGHT = np.outer([np.log(70), np.log(0.17), 0, 0, 2, 0], np.ones(SPLINES))
 # When one value holds this share of a survey, a density could collapse into a spike on it.
 _COARSE_SHARE = 0.2
 
 
 @dataclass(frozen=True)
 class MainFit:
-    """A fitted model, with what its checks need."""
+    """The fitted models, with what their checks need."""
 
-    model: MainModel
+    models: dict[Sex, MainModel]
     rows: Rows
-    mode: Mode
+    mode: Mode  # of the weight model
     converged: bool
 
     def held_out(self, weight_kg: Floats) -> HeldOut:
@@ -51,26 +48,60 @@ class MainFit:
         return HeldOut(*results)
 
 
-def fit_main(people: Survey, coverage: Coverage, parent: MainModel | None) -> MainFit:
-    """`people` are of one sex, in order of age."""
-    age = coverage.model_age(people.age)
-    count = effective_counts(age, people.survey_weight)
+def fit_main(survey: Survey, coverages: dict[Sex, Coverage], parent: FittedPopulation | None) -> MainFit:
+    """The survey is sorted by sex, in the order of `coverages`, and then by age."""
     rng = np.random.default_rng(0)
+    parent_height, parent_bmi = _parent_curves(parent, list(coverages))
 
-    prior = Prior.around(parent.height if parent else _FLAT_HEIGHT, age, has_parent=bool(parent))
-    height = find_mode(Rows(age, _log_without_spikes(people.height_cm, rng), count), prior)
+    rows = _rows(survey, coverages, _log_without_spikes(survey.height_cm, rng))
+    height = find_mode(rows, Prior.around(parent_height, ABOUT_HEIGHT, rows))
 
-    tallness = tallness_of(height.coefficients, age, people.height_cm)
-    rows = Rows(age, _log_without_spikes(people.weight_kg, rng), count, tallness)
-    prior = Prior.around(parent.weight if parent else _FLAT_WEIGHT, age, has_parent=bool(parent))
-    weight = find_mode(rows, prior)
+    tallness = np.log(survey.height_cm) - (rows.basis @ height.coefficients[Curve.LOCATION])[rows.cohort]
+    rows = replace(rows, log_value=_log_without_spikes(survey.weight_kg, rng), tallness=tallness)
+    # The prior is about BMI: where a population is taller than its parent, it is expected to be heavier.
+    prior = Prior.around(parent_bmi, ABOUT_BMI, rows)
+    mean = shifted(prior.mean, {Curve.LOCATION: 2 * height.coefficients[Curve.LOCATION]})
+    weight = find_mode(rows, replace(prior, mean=mean))
 
     covariance = weight.covariance
-    if people.cluster is not None:
-        covariance = clustered_covariance(rows, weight, people.cluster, people.stratum)
-    root = np.linalg.cholesky(covariance)[np.tril_indices(len(covariance))].astype(np.float32)
-    model = MainModel(coverage, height.coefficients, weight.coefficients, root)
-    return MainFit(model, rows, weight, height.converged and weight.converged)
+    if survey.cluster is not None:
+        covariance = clustered_covariance(rows, weight, survey.cluster, survey.stratum)
+    models = _one_model_a_sex(coverages, height.coefficients, weight.coefficients, covariance)
+    return MainFit(models, rows, weight, height.converged and weight.converged)
+
+
+def _parent_curves(parent: FittedPopulation | None, sexes: list[Sex]) -> tuple[Floats | None, Floats | None]:
+    """For height, and for weight with its location turned into that of BMI."""
+    if parent is None or not set(sexes) <= set(parent.sexes):
+        return None, None
+    height = np.hstack([parent.main[sex].height for sex in sexes])
+    weight = np.hstack([parent.main[sex].weight for sex in sexes])
+    return height, shifted(weight, {Curve.LOCATION: -2 * height[Curve.LOCATION]})
+
+
+def _rows(survey: Survey, coverages: dict[Sex, Coverage], log_value: Floats) -> Rows:
+    cohorts, counts = [], []
+    for index, (sex, coverage) in enumerate(coverages.items()):
+        people = survey.of_sex(sex)
+        age = coverage.model_age(people.age)
+        cohorts.append(index * len(BASIS) + age)
+        counts.append(effective_counts(age, people.survey_weight))
+    cohort = np.concatenate(cohorts)
+    is_present = np.bincount(cohort, minlength=len(coverages) * len(BASIS)) > 0
+    basis = np.kron(np.eye(len(coverages)), BASIS)[is_present]
+    return Rows(basis, (np.cumsum(is_present) - 1)[cohort], np.concatenate(counts), log_value)
+
+
+def _one_model_a_sex(
+    coverages: dict[Sex, Coverage], height: Floats, weight: Floats, covariance: Floats
+) -> dict[Sex, MainModel]:
+    models = {}
+    for index, (sex, coverage) in enumerate(coverages.items()):
+        own = slice(index * SPLINES, (index + 1) * SPLINES)
+        flat = np.arange(weight.size).reshape(weight.shape)[:, own].ravel()
+        root = np.linalg.cholesky(covariance[np.ix_(flat, flat)])[np.tril_indices(len(flat))]
+        models[sex] = MainModel(coverage, height[:, own], weight[:, own], root.astype(np.float32))
+    return models
 
 
 def _log_without_spikes(values: Floats, rng: np.random.Generator) -> Floats:

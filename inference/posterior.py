@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from inference.body import Floats
 from inference.coverage import Coverage
-from inference.curves import BASIS, curves_at, distribution_of, tallness_of
+from inference.curves import BASIS, curves_at, distribution_of, logarithm, tallness_of
 from inference.distribution import Distribution
 from inference.packing import Packable
 from inference.scores import Scores, score_rows
@@ -41,14 +41,15 @@ class Peers:
         return not shortest <= self.height_percentile <= tallest
 
     def standing(self, weight_kg: float) -> Standing:
-        return Standing.of(100 * self.drawn.cdf(np.log(weight_kg)))
+        log_weight = logarithm(weight_kg)
+        return Standing.of(100 * self.drawn.cdf(log_weight), 100 * float(self.central.cdf(log_weight)))
 
     def weights_at(self, percentiles: ArrayLike) -> Floats:
         return np.exp(self.central.quantile(_shares(percentiles)))
 
     def density(self, weights_kg: ArrayLike) -> Floats:
         """Per kg."""
-        log_weights = np.log(np.asarray(weights_kg, float))
+        log_weights = logarithm(weights_kg)
         return np.exp(self.central.log_density(log_weights) - log_weights)
 
 
@@ -75,7 +76,7 @@ class Posterior(Packable):
 
     @property
     def ages(self) -> tuple[int, int]:
-        return self.coverage.youngest, self.coverage.oldest
+        return self.coverage.ages
 
     def covers(self, age: int) -> bool:
         return self.coverage.youngest <= age <= self.coverage.oldest
@@ -115,7 +116,7 @@ class Posterior(Packable):
         """`at(...).standing(...)` for many people at once, covered or not."""
         model_age = self.coverage.model_age(age)
         tallness = tallness_of(self.height, model_age, height_cm)
-        log_weight = np.log(np.asarray(weight_kg, float))
+        log_weight = logarithm(weight_kg)
         return score_rows(self.weight, self._drawn_curves, model_age, tallness, log_weight)
 
     def _drawn_curves(self, model_age: int) -> Floats:
@@ -126,4 +127,4 @@ class Posterior(Packable):
 
 
 def _shares(percentiles: ArrayLike) -> Floats:
-    return np.asarray(percentiles, float) / 100
+    return np.asarray(percentiles, np.float64) / 100

@@ -5,86 +5,104 @@ from dataclasses import dataclass
 import numpy as np
 
 from inference.body import Floats
-from inference.curves import BASIS, SPLINES, Curve
+from inference.curves import PARAMETER_OF_CURVE, Curve
 from inference.likelihood import Likelihood, Rows, information, likelihood
 from inference.prior import Prior
 
 _MAX_STEPS = 200
 _MAX_HALVINGS = 20
-# Done when the mode is within about a tenth of a posterior standard deviation, and roughness has settled.
+# Done when the mode is within about a tenth of a posterior standard deviation, and the prior has settled.
 _SQUARED_DISTANCE_TOLERANCE = 0.01
 _LOG_VARIANCE_TOLERANCE = 0.05
-# Roughness that is still drifting by now is too weakly determined to matter.
+# A part of the prior that is still drifting by now is too weakly determined to matter.
 _MAX_RETUNINGS = 30
-# No coefficient moves further in one step, so that a poor start cannot overflow.
+# No curve moves further in one step, so that a poor start cannot overflow.
 _MAX_MOVE = 1.0
 
 
 @dataclass(frozen=True)
 class Mode:
     coefficients: Floats  # [curve, spline]
-    prior: Prior  # with the roughness that the data chose
+    prior: Prior  # with the sizes that the data chose
     covariance: Floats  # of the flattened coefficients, by the Laplace approximation
     converged: bool
 
 
+@dataclass(frozen=True)
+class _Climb:
+    """The log posterior, and its curvature near one point."""
+
+    rows: Rows
+    prior: Prior
+    covariance: Floats
+    spread_bonus: Floats  # a constant addition to the gradient
+
+    @classmethod
+    def near(cls, rows: Rows, prior: Prior, coefficients: Floats) -> "_Climb":
+        from_data = information(rows, coefficients)
+        covariance = np.asarray(np.linalg.inv(from_data + prior.precision), float)
+        # A joint mode understates the spread, as dividing by n instead of n - p does. Giving back
+        # the degrees of freedom that the location used up amounts to integrating it out.
+        freedom = np.einsum("ij,ij->i", covariance, from_data).reshape(coefficients.shape)
+        used = freedom[PARAMETER_OF_CURVE[: len(freedom)] == Curve.LOCATION].sum()
+        bonus = np.zeros_like(coefficients)
+        bonus[Curve.LOG_SCALE] = used * rows.mean_splines()
+        return cls(rows, prior, covariance, bonus.ravel())
+
+    def step(self, point: Floats, here: Likelihood) -> tuple[Floats, Likelihood, bool]:
+        """One step uphill: the new point, its likelihood, and whether the mode was already in reach."""
+        gradient = (
+            here.gradient + self.spread_bonus - self.prior.precision @ (point - self.prior.mean).ravel()
+        )
+        move = (self.covariance @ gradient).reshape(point.shape)
+        arrived = bool(gradient @ move.ravel() < _SQUARED_DISTANCE_TOLERANCE)
+        move /= max(1, np.abs(move @ self.rows.basis.T).max() / _MAX_MOVE)
+        start = self._height(point, here)
+        for _ in range(_MAX_HALVINGS):
+            there = likelihood(self.rows, point + move)
+            # Asking for a share of the promised gain stops steps that overshoot from bouncing to and fro.
+            if self._height(point + move, there) >= start + 0.2 * gradient @ move.ravel():
+                return point + move, there, arrived
+            move /= 2
+        return point, here, arrived
+
+    def _height(self, point: Floats, there: Likelihood) -> float:
+        departure = (point - self.prior.mean).ravel()
+        return there.log + float((self.spread_bonus - self.prior.precision @ departure / 2) @ departure)
+
+
 def find_mode(rows: Rows, prior: Prior) -> Mode:
-    """Estimates the coefficients and their roughness together."""
-    coefficients = _starting_point(rows, prior)
-    here = likelihood(rows, coefficients)
+    """Estimates the coefficients and the sizes of the prior's parts together."""
+    point = _starting_point(rows, prior)
+    here = likelihood(rows, point)
     for steps in range(_MAX_STEPS):
-        precision = prior.precision()
-        covariance = np.linalg.inv(information(rows, coefficients) + precision)
-        coefficients, here, arrived = _step(rows, prior.mean, precision, covariance, coefficients, here)
-        retuned = prior.retuned(coefficients, covariance) if steps < _MAX_RETUNINGS else prior
-        if arrived and np.abs(np.log(retuned.variance / prior.variance)).max() < _LOG_VARIANCE_TOLERANCE:
-            return Mode(coefficients, prior, covariance, converged=True)
+        climb = _Climb.near(rows, prior, point)
+        point, here, arrived = climb.step(point, here)
+        retuned = prior.retuned(point, climb.covariance) if steps < _MAX_RETUNINGS else prior
+        if arrived and np.abs(np.log(retuned.factors / prior.factors)).max() < _LOG_VARIANCE_TOLERANCE:
+            return Mode(point, prior, climb.covariance, converged=True)
         prior = retuned
-    return Mode(coefficients, prior, covariance, converged=False)
+    return Mode(point, prior, climb.covariance, converged=False)
 
 
 def refit(rows: Rows, mode: Mode) -> Floats:
-    """The coefficients for part of the rows that gave `mode`, at the same roughness."""
-    coefficients, precision = mode.coefficients, mode.prior.precision()
-    here = likelihood(rows, coefficients)
-    covariance = np.linalg.inv(information(rows, coefficients) + precision)
+    """The coefficients for part of the rows that gave `mode`, under the same prior."""
+    point, here = mode.coefficients, likelihood(rows, mode.coefficients)
+    climb = _Climb.near(rows, mode.prior, point)
     for _ in range(_MAX_STEPS):
-        coefficients, here, arrived = _step(rows, mode.prior.mean, precision, covariance, coefficients, here)
+        point, here, arrived = climb.step(point, here)
         if arrived:
             break
-    return coefficients
-
-
-def _step(
-    rows: Rows, mean: Floats, precision: Floats, covariance: Floats, coefficients: Floats, here: Likelihood
-) -> tuple[Floats, Likelihood, bool]:
-    """One step uphill: the new coefficients, their likelihood, and whether the mode was already in reach."""
-
-    def penalty(point: Floats) -> float:
-        departure = (point - mean).ravel()
-        return float(departure @ precision @ departure) / 2
-
-    gradient = here.gradient - precision @ (coefficients - mean).ravel()
-    move = (covariance @ gradient).reshape(coefficients.shape)
-    arrived = bool(gradient @ move.ravel() < _SQUARED_DISTANCE_TOLERANCE)
-    move /= max(1, np.abs(move).max() / _MAX_MOVE)
-    start = here.log - penalty(coefficients)
-    for _ in range(_MAX_HALVINGS):
-        there = likelihood(rows, coefficients + move)
-        # Asking for a share of the promised gain stops steps that overshoot from bouncing to and fro.
-        if there.log - penalty(coefficients + move) >= start + 0.2 * gradient @ move.ravel():
-            return coefficients + move, there, arrived
-        move /= 2
-    return coefficients, here, arrived
+    return point
 
 
 def _starting_point(rows: Rows, prior: Prior) -> Floats:
     """The prior mean, with its location moved by penalised least squares and its scale to match."""
-    start = prior.mean.copy()
+    start, splines = prior.mean.copy(), prior.mean.shape[1]
     guess = rows.distribution(start)
     weight = rows.count * np.exp(-2 * guess.log_scale)
-    gram = (BASIS.T * rows.sum_by_age(weight)) @ BASIS + prior.precision()[:SPLINES, :SPLINES]
-    pull = rows.sum_by_age(weight * (rows.log_value - guess.location)) @ BASIS
+    gram = (rows.basis.T * rows.sum_by_cohort(weight)) @ rows.basis + prior.precision[:splines, :splines]
+    pull = rows.sum_by_cohort(weight * (rows.log_value - guess.location)) @ rows.basis
     start[Curve.LOCATION] += np.linalg.solve(gram, pull)
     mean_distance = np.average(np.abs(rows.distribution(start).residual(rows.log_value)), weights=rows.count)
     start[Curve.LOG_SCALE] += np.log(mean_distance * np.sqrt(np.pi / 2))

@@ -13,7 +13,7 @@ _AGE_BANDWIDTH = 0.25
 # The clusters' own variance estimate gets half the say when it has this many degrees of freedom.
 _HALF_TRUST_FREEDOM = 10
 # More clusters than this are pooled, which bounds memory and leaves the variance estimate unbiased.
-_MAX_CLUSTERS = 20_000
+_MAX_CLUSTERS = 10_000
 
 
 def effective_size(survey_weight: Floats) -> float:
@@ -59,17 +59,14 @@ def clustered_covariance(
         _, first_row, cluster_of_row = np.unique(cluster_of_row, return_index=True, return_inverse=True)
     clusters = len(first_row)
     gradients = np.hstack([row_gradients(block, mode.coefficients)[1] for block in rows.blocks()])
-    cell = cluster_of_row * len(BASIS) + rows.age
+    cell, cells = cluster_of_row * len(rows.basis) + rows.cohort, clusters * len(rows.basis)
     totals = np.hstack(
-        [
-            np.bincount(cell, by_row, clusters * len(BASIS)).reshape(clusters, -1) @ BASIS
-            for by_row in gradients
-        ]
+        [np.bincount(cell, each, cells).reshape(clusters, -1) @ rows.basis for each in gradients]
     )
     contrasts, freedom = _within_strata(
         totals, np.zeros(clusters, np.int64) if stratum is None else stratum[first_row]
     )
-    sandwich = mode.covariance @ (contrasts.T @ contrasts + mode.prior.precision()) @ mode.covariance
+    sandwich = mode.covariance @ (contrasts.T @ contrasts + mode.prior.precision) @ mode.covariance
     trust = freedom / (freedom + _HALF_TRUST_FREEDOM)
     return trust * sandwich + (1 - trust) * mode.covariance
 

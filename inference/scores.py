@@ -54,20 +54,22 @@ def _score_one_age(curves: Floats, drawn: Floats, tallness: Floats, log_weight: 
     batches = np.split(nodes, range(_NODES_AT_ONCE, len(nodes), _NODES_AT_ONCE))
     at_nodes = np.concatenate([_offsets(curves, drawn, batch.real, batch.imag) for batch in batches])
 
-    probit = ndtri(central.cdf(log_weight))[:, None]
+    middle = central.cdf(log_weight)
+    probit = ndtri(middle)[:, None]
     shares = [(1 - x) * (1 - y), x * (1 - y), (1 - x) * y, x * y]
     for corner, share in zip(node_of_corner, shares, strict=True):
         probit = probit + share[:, None] * at_nodes[corner][cell_of_row]
-    low, middle, high = 100 * ndtr(probit.T)
-    return Scores(middle, low, high, central.log_density(log_weight) - log_weight)
+    low, high = ndtr(probit.T)
+    log_density = central.log_density(log_weight) - log_weight
+    return Scores(100 * middle, 100 * np.minimum(low, middle), 100 * np.maximum(high, middle), log_density)
 
 
 def _offsets(curves: Floats, drawn: Floats, across: Floats, up: Floats) -> Floats:
-    """[node, 3]: how far the low, middle and high of the draws lie from the central answer, in probits."""
+    """[node, 2]: how far the interval's ends lie from the central answer, in probits."""
     tallness = _TALLNESS_UNIT * np.sinh(across * _TALLNESS_STEP)[:, None]
     residual = _RESIDUAL_UNIT * np.sinh(up * _RESIDUAL_STEP)[:, None]
     central = distribution_of(curves, tallness)
     log_weight = central.location + residual * np.exp(central.log_scale)
-    shares = low_middle_high(distribution_of(drawn, tallness).cdf(log_weight))
+    shares = low_middle_high(distribution_of(drawn, tallness).cdf(log_weight))[:, [0, 2]]
     offsets: Floats = ndtri(shares) - ndtri(central.cdf(log_weight))
     return offsets

@@ -10,14 +10,16 @@ from inference.body import Floats
 @dataclass(frozen=True)
 class Standing:
     draws: Floats  # the percentile under each posterior draw, strictly between 0 and 100
-    percentile: float  # their median
+    percentile: float  # their middle
     low: float  # with `high`, the central 95% interval
     high: float
 
     @classmethod
-    def of(cls, draws: Floats) -> "Standing":
-        low, middle, high = low_middle_high(draws).tolist()
-        return cls(draws, middle, low, high)
+    def of(cls, draws: Floats, central: float | None = None) -> "Standing":
+        """The middle is the draws' median, unless the model has a `central` answer of its own."""
+        low, median, high = low_middle_high(draws).tolist()
+        middle = median if central is None else central
+        return cls(draws, middle, min(low, middle), max(high, middle))
 
     def p_below(self, percentile: float) -> float:
         """The probability that the true percentile is at most this one."""

@@ -58,7 +58,7 @@ _TOO_LARGE = {
     "rows": translatable("{file} has too many rows: the limit is {limit}."),
     "columns": translatable("{file} has too many columns: the limit is {limit}."),
     "cells": translatable(
-        "A sheet of {file} is too large: it spans more than {limit} cells. "
+        "A table in {file} is too large: it spans more than {limit} cells. "
         "Delete any stray cell far from the table, or save the table as CSV."
     ),
     "tables": translatable("{file} holds too many files or sheets: the limit is {limit}."),
@@ -80,6 +80,8 @@ def describe_report(report: ReadReport, lang: Language) -> Markup:
         lines.append(lang.say("Skipped, no survey found: {files}", files=_listed(report.skipped_sources)))
     columns = list(dict.fromkeys(_describe_column(use, lang) for use in report.columns))
     lines += columns[:_MOST_COLUMNS] + [Markup("…")] * (len(columns) > _MOST_COLUMNS)
+    if report.passed_over:
+        lines.append(lang.say("Similar columns not used: {columns}", columns=_listed(report.passed_over)))
     return Markup("\n").join(lines + _describe_dropped(report.dropped, lang))
 
 
@@ -152,6 +154,13 @@ def _describe_bad_rows(error: SurveyError, lang: Language) -> Markup | None:
     match error:
         case errors.MissingColumnsError():
             return _describe_missing_columns(error, lang)
+        case errors.EmptyColumnError(source, role, column):
+            return lang.say(
+                "Column {column} of {file} has no usable values. Name another column with {option}.",
+                column=_quoted(column),
+                file=_quoted(source),
+                option=_quoted(f"{role}=…"),
+            )
         case errors.UnreadableColumnError(source, role, column, count, row, value):
             return lang.say(
                 "Column {column} of {file} has too many values that cannot be read ({count}), such as "

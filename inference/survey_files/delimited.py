@@ -11,15 +11,20 @@ import pandas as pd
 
 from inference.survey_files.errors import DamagedFileError, EmptyFileError, TooLargeError, WrongFormatError
 from inference.survey_files.headers import Header, choose_columns, find_header
-from inference.survey_files.limits import HEADER_SEARCH_ROWS, MAX_COLUMNS, MAX_ROWS
+from inference.survey_files.limits import HEADER_SEARCH_ROWS, MAX_COLUMNS, MAX_ROWS, MAX_SHEET_CELLS
 from inference.survey_files.options import ReadOptions
 from inference.survey_files.table import Column, Table, build_table
-from inference.survey_files.vocabulary import SUMMARY_ROW
+from inference.survey_files.vocabulary import FEMALE_WORDS, MALE_WORDS, ROLES, SUMMARY_ROW, words_of
 
 # What spreadsheets save text in, in the countries of our six languages.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp1258"]
+_SURVEY_WORDS = frozenset(
+    word for word in (*ROLES, *MALE_WORDS, *FEMALE_WORDS) if len(word) > 1 or not word.isascii()
+)
 _SEPARATORS = ",;\t| "
 _HEAD_BYTES = 1_000_000
+# Read as comments, blank lines are no rows, yet count towards the row numbers that errors give.
+_BLANK_LINE = re.compile(rb"\n *(?=\n)")
 _CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x19]")
 
 
@@ -27,7 +32,8 @@ def read_delimited(data: bytes, source: str, options: ReadOptions) -> Table:
     text = _as_utf8(data, source)
     if not text or text.isspace():
         raise EmptyFileError(source)
-    if text.count(b"\n") > MAX_ROWS + HEADER_SEARCH_ROWS:
+    line_count = text.count(b"\n") + 1
+    if line_count > MAX_ROWS + HEADER_SEARCH_ROWS:
         raise TooLargeError(source, "rows", MAX_ROWS)
     lines = [line.decode(errors="replace") for line in islice(io.BytesIO(text[:_HEAD_BYTES]), 200)]
     separator, header = _find_layout(lines, options)
@@ -39,21 +45,29 @@ def read_delimited(data: bytes, source: str, options: ReadOptions) -> Table:
     width = len(header.names)
     body = _after_header(text, lines, separator, header) if positions else b""
     if _ends_mid_row(body, separator, width):
-        raise DamagedFileError(source, text.count(b"\n") + 1)
-    frame = _parse(body, separator, width, {0, width, *positions.values()}, source)
+        raise DamagedFileError(source, line_count)
+    # Short rows are padded to the header's width, which must not take far longer than the file is large.
+    if width * line_count > max(MAX_SHEET_CELLS, len(text)):
+        raise TooLargeError(source, "cells", MAX_SHEET_CELLS)
+    wanted = sorted({0, width, *positions.values()})
+    frame = _parse(body, separator, width, wanted, source)
     names = (*header.names, "")
-    cells = {int(position): Column.of(names[int(position)], frame.pop(position)) for position in list(frame)}
+    cells = {position: Column.of(names[position], frame.pop(str(position))) for position in wanted}
     return build_table(source, header, positions, cells, first_row=header.row + 2)
 
 
 def _as_utf8(data: bytes, source: str) -> bytes:
-    # Tables are not prose, so no amount of punctuation rules an encoding out.
-    match = charset_normalizer.from_bytes(
+    def sense(match: charset_normalizer.CharsetMatch) -> tuple[int, bool]:
+        words = words_of(data[:2000].decode(match.encoding, errors="ignore"))
+        return len(_SURVEY_WORDS.intersection(words)), match.encoding == "utf_8"
+
+    # The library ranks encodings by how much the text looks like prose. A table never does, so our words decide.
+    matches = charset_normalizer.from_bytes(
         data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
-    ).best()
-    if match is None:
+    )
+    if not matches:
         raise WrongFormatError(source)
-    return str(match).encode().replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return str(max(matches, key=sense)).encode().replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def _rows(lines: Sequence[str], separator: str) -> list[list[str]]:
@@ -100,14 +114,14 @@ def _ends_mid_row(body: bytes, separator: str, width: int) -> bool:
     return start[0].isdigit() or any(row[0].startswith(start[:3]) for row in rows[:-1] if row)
 
 
-def _parse(body: bytes, separator: str, width: int, wanted: set[int], source: str) -> pd.DataFrame:
+def _parse(body: bytes, separator: str, width: int, wanted: list[int], source: str) -> pd.DataFrame:
     """One column more than the header has, to catch rows whose cells have slipped."""
     numbering = separator.join(map(str, range(width + 1))).encode() + b"\n"
     try:
         return pd.read_csv(
-            io.BytesIO(numbering + body),
+            io.BytesIO(_BLANK_LINE.sub(b"\n#", numbering + body)),
             sep=separator,
-            usecols=sorted(wanted),
+            usecols=wanted,
             index_col=False,
             dtype=object,
             na_filter=False,

@@ -7,7 +7,7 @@ from inference.survey import SurveyError
 from inference.survey_files.report import DropReason, Role
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class SurveyFileError(SurveyError):
     def __reduce__(self) -> tuple[Any, ...]:
         """Fits run in another process, and their errors must survive the trip back."""
@@ -17,30 +17,32 @@ class SurveyFileError(SurveyError):
         """Only the kind: the fields quote people's cells, which must stay out of logs."""
         return type(self).__name__
 
+    __repr__ = __str__
 
-@dataclass(eq=False)
+
+@dataclass(eq=False, repr=False)
 class BadOptionError(SurveyFileError):
     setting: str
     choices: tuple[str, ...]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class CannotOpenError(SurveyFileError):
     source: str
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class EmptyFileError(SurveyFileError):
     source: str
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class WrongFormatError(SurveyFileError):
     source: str
     looks_like: str | None = None  # a format's usual name, such as PDF
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class DamagedFileError(SurveyFileError):
     """Cut short, corrupt, or locked with a password."""
 
@@ -48,14 +50,14 @@ class DamagedFileError(SurveyFileError):
     row: int | None = None
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class TooLargeError(SurveyFileError):
     source: str
     what: Literal["bytes", "unpacked_bytes", "rows", "columns", "cells", "tables"]
     limit: int
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class MissingColumnsError(SurveyFileError):
     source: str
     missing: tuple[Role, ...]
@@ -63,7 +65,7 @@ class MissingColumnsError(SurveyFileError):
     has_id: bool = False  # a partner file with the same ids could supply what is missing
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class NoSuchNameError(SurveyFileError):
     """An option names a column or a sheet that is not there."""
 
@@ -72,28 +74,28 @@ class NoSuchNameError(SurveyFileError):
     names: tuple[str, ...]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class RivalColumnsError(SurveyFileError):
     source: str
     role: Role
     columns: tuple[str, ...]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class RivalSheetsError(SurveyFileError):
     """Two sheets hold the same people, as a raw and a cleaned copy do."""
 
     sheets: tuple[str, str]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class UnclearSexError(SurveyFileError):
     source: str
     column: str
     codes: tuple[str, ...]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class UnclearUnitError(SurveyFileError):
     source: str
     role: Role
@@ -102,15 +104,22 @@ class UnclearUnitError(SurveyFileError):
     units: tuple[str, ...]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class UnclearIdError(SurveyFileError):
-    """Most ids repeat, and on different people, as a number within a household does."""
+    """Ids repeat on different people, as a number within a household or within a file does."""
 
     source: str
     column: str
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
+class EmptyColumnError(SurveyFileError):
+    source: str
+    role: Role
+    column: str
+
+
+@dataclass(eq=False, repr=False)
 class UnreadableColumnError(SurveyFileError):
     source: str
     role: Role
@@ -120,7 +129,7 @@ class UnreadableColumnError(SurveyFileError):
     value: str
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class ImplausibleColumnError(SurveyFileError):
     """Too many values fit no body, as when a column mixes units."""
 
@@ -131,7 +140,7 @@ class ImplausibleColumnError(SurveyFileError):
     row: int
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class RaggedRowsError(SurveyFileError):
     """Rows have more cells than the header, as when a comma marks both decimals and cells."""
 
@@ -140,16 +149,16 @@ class RaggedRowsError(SurveyFileError):
     row: int
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class NoCommonIdsError(SurveyFileError):
     sources: tuple[str, ...]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class NoUsableRowsError(SurveyFileError):
     dropped: dict[DropReason, int]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class KeptDataError(SurveyFileError):
     """Bytes that `survey_to_bytes` did not write, or that a newer version wrote."""

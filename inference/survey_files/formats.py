@@ -17,7 +17,7 @@ from inference.survey_files.errors import (
     TooLargeError,
     WrongFormatError,
 )
-from inference.survey_files.limits import HARMLESS_BYTES, MAX_BYTES, MAX_EXPANSION, MAX_ROWS, MAX_TABLES
+from inference.survey_files.limits import HARMLESS_BYTES, MAX_BYTES, MAX_EXPANSION, MAX_TABLES, MAX_TOTAL_ROWS
 from inference.survey_files.options import ReadOptions
 from inference.survey_files.report import NEEDED_ROLES
 from inference.survey_files.table import Table
@@ -45,6 +45,7 @@ _OTHER_SIGNATURES = {
     b"[{": "JSON",
 }
 _OTHER_ARCHIVES = {"content.xml": "OpenDocument", "word/document.xml": "DOCX", "xl/workbook.bin": "XLSB"}
+_FEWEST_SURVEY_ROWS = 10
 # What zipfile raises for corrupt, encrypted and oddly compressed members.
 _ZIP_FAULTS = (BadZipFile, zlib.error, LZMAError, EOFError, OSError, RuntimeError, UnicodeDecodeError)
 
@@ -72,7 +73,7 @@ class _Opener:
         self.options = options
         self.skipped: list[str] = []
         self._bytes_left = MAX_BYTES
-        self._rows_left = 2 * MAX_ROWS  # a person has a row in each of two joined files
+        self._rows_left = MAX_TOTAL_ROWS
 
     def open(self, path: Path) -> list[Table]:
         try:
@@ -83,13 +84,13 @@ class _Opener:
             raise CannotOpenError(path.name) from error
         self._bytes_left -= len(data)
         tables = self._read(data, path.name, packed_bytes=len(data))
-        surveys = [table for table in tables if _can_contribute(table)]
+        surveys = _surveys_among(tables)
         if not surveys:
             closest = max(tables, key=lambda table: (len(table.columns), len(table.names)), default=None)
             if closest is None or not closest.names or (closest.columns and not len(closest)):
                 raise EmptyFileError(path.name)
             raise missing_columns([closest])
-        self.skipped += [table.source for table in tables if table.names and not _can_contribute(table)]
+        self.skipped += [table.source for table in tables if table.names and table not in surveys]
         return surveys
 
     def _read(self, data: bytes, source: str, packed_bytes: int, in_zip: bool = False) -> list[Table]:
@@ -142,10 +143,19 @@ class _Opener:
         for table in tables:
             self._rows_left -= len(table)
             if self._rows_left < 0:
-                raise TooLargeError(table.source, "rows", MAX_ROWS)
+                raise TooLargeError(table.source, "rows", MAX_TOTAL_ROWS)
         return tables
 
 
-def _can_contribute(table: Table) -> bool:
-    is_whole = len(table.needed_roles) == len(NEEDED_ROLES)
-    return len(table) > 0 and (is_whole or ("id" in table.columns and len(table.columns) > 1))
+def _surveys_among(tables: Sequence[Table]) -> list[Table]:
+    """Leaves out a file's codebooks, summaries and side tables, but not a survey that lacks one column."""
+    whole = [table for table in tables if table.is_whole and len(table)]
+    parts = [table for table in tables if not table.is_whole and "id" in table.columns and len(table)]
+    if whole and len(frozenset().union(*(table.needed_roles for table in parts))) < len(NEEDED_ROLES):
+        parts = [table for table in parts if not table.needed_roles]
+    surveys = [table for table in tables if table in whole or (table in parts and len(table.columns) > 1)]
+    for table in tables:
+        is_nearly_whole = len(table.needed_roles) == len(NEEDED_ROLES) - 1
+        if is_nearly_whole and len(table) >= _FEWEST_SURVEY_ROWS and table not in surveys:
+            raise missing_columns([table])
+    return surveys

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import zip_longest
 from typing import get_args
 
@@ -15,6 +14,7 @@ from inference.survey_files.vocabulary import (
     FOREIGN_WORDS,
     NEUTRAL_WORDS,
     ROLES,
+    SECOND_CHOICES,
     SEX_FLAGS,
     UNITS,
     key_of,
@@ -23,6 +23,7 @@ from inference.survey_files.vocabulary import (
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
 _NUMBER = re.compile(r"\s*[-+]?\d")
+_LETTER = re.compile(r"[^\W\d_]")
 _LONGEST_HEADER = 200
 _LONGEST_NAME_WORDS = 4
 
@@ -81,6 +82,12 @@ def find_header(rows: Sequence[Sequence[str]], options: ReadOptions) -> Header:
                 best = Header(index, tuple(name.strip() for name in names), score)
         if best.is_complete:
             break
+    if (
+        sum(bool(_NUMBER.match(name)) for name in best.names) >= max(3, len(best.names) / 2)
+        and sum(map(bool, map(meaning_of, best.names))) < 2
+    ):
+        # There is no header, and the columns go by their numbers.
+        return Header(best.row - 1, tuple(str(place + 1) for place in range(len(best.names))), best.score)
     return best
 
 
@@ -109,13 +116,11 @@ def position_of(wanted: str | None, names: Sequence[str]) -> int | None:
 
 
 def meaning_of(name: str) -> Meaning | None:
-    return None if len(name) > _LONGEST_HEADER else _meaning_of(name)
-
-
-def _meaning_of(name: str) -> Meaning | None:
+    if len(name) > _LONGEST_HEADER or not _LETTER.search(name):
+        return None
     key = key_of(name)
     if key in ROLES:
-        return Meaning(ROLES[key], _NHANES_UNITS.get(key), doubt=key in ("gender", "genero"))
+        return Meaning(ROLES[key], _NHANES_UNITS.get(key), doubt=key in SECOND_CHOICES)
     if key in SEX_FLAGS or name.strip().lower() in ("m/f", "l/p"):
         return Meaning("sex", doubt=2)
     if key in _GLUED_UNITS:
@@ -129,7 +134,6 @@ def _header_words(name: str) -> tuple[str, ...]:
     return words_of(_CAMEL_HUMP.sub(" ", name))
 
 
-@lru_cache(maxsize=256)
 def _spans(count: int) -> list[tuple[int, int]]:
     """Every run of words that could be a name, longest first, so `survey weight` is not `weight`."""
     lengths = range(min(count, _LONGEST_NAME_WORDS), 0, -1)
@@ -138,7 +142,8 @@ def _spans(count: int) -> list[tuple[int, int]]:
 
 def _meaning_of_phrase(words: tuple[str, ...]) -> Meaning | None:
     for start, end in _spans(len(words)):
-        if (role := ROLES.get("".join(words[start:end]))) is None:
+        name = "".join(words[start:end])
+        if (role := ROLES.get(name)) is None:
             continue
         rest = words[:start] + words[end:]
         unknown = set(rest) - NEUTRAL_WORDS - UNITS.get(role, {}).keys()
@@ -147,7 +152,7 @@ def _meaning_of_phrase(words: tuple[str, ...]) -> Meaning | None:
         # `household_id` is no id, and `cluster_size` no cluster.
         if unknown & FOREIGN_WORDS or (unknown and role not in (*NEEDED_ROLES, "survey_weight")):
             return None
-        return Meaning(role, _unit_among(rest, role), doubt=2 if unknown else 0)
+        return Meaning(role, _unit_among(rest, role), doubt=2 if unknown else name in SECOND_CHOICES)
     return None
 
 

@@ -18,7 +18,7 @@ from inference.survey_files.plausibility import within
 from inference.survey_files.quantities import UNIT_SIZES
 from inference.survey_files.report import ColumnUse, Role
 from inference.survey_files.table import Mask, Table
-from inference.survey_files.units import BareColumn, height_unit, weight_unit
+from inference.survey_files.units import BareColumn, age_unit, height_unit, weight_unit
 from inference.survey_files.values import ValueReader
 
 # Enough to undo the float error of a conversion, so that 1.68 m is exactly 168 cm.
@@ -36,6 +36,7 @@ class People:
     frame: pd.DataFrame  # the optional columns, and where each value came from
     uses: dict[tuple[int, Role], ColumnUse]  # by table and role
     skipped_sources: tuple[str, ...]
+    passed_over: tuple[str, ...]
 
     def use_at(self, row: int, role: Role) -> ColumnUse:
         return self.uses[int(self.frame[f"{role}_table"].iloc[row]), role]
@@ -50,7 +51,8 @@ def read_people(paths: Sequence[Path], options: ReadOptions, for_fitting: bool) 
     height_cm = _heights(frame, reader, age)
     weight_kg = _weights(frame, reader, age, height_cm)
     sex = frame["sex"].to_numpy(float)
-    return People(sex, np.floor(age), height_cm, weight_kg, frame, reader.uses, tuple(skipped))
+    passed_over = tuple(dict.fromkeys(name for table in tables for name in table.passed_over))
+    return People(sex, np.floor(age), height_cm, weight_kg, frame, reader.uses, tuple(skipped), passed_over)
 
 
 def _check_named_columns(tables: Sequence[Table], options: ReadOptions) -> None:
@@ -75,26 +77,30 @@ def _bare_columns(
 
 def _ages(frame: pd.DataFrame, reader: ValueReader) -> Floats:
     age = frame["age"].to_numpy(float, copy=True)
+    heights = frame["height"].to_numpy(float)
+    stated = [column.stated for _, column, _ in _bare_columns(frame, reader, "height")] or ["cm"]
+    height_units = set(filter(None, stated)) if all(stated) else {"cm", "m", "mm", "in", "ft"}
     for index, column, rows in _bare_columns(frame, reader, "age"):
-        age[rows] *= UNIT_SIZES[column.stated or "years"]
-        reader.uses[index, "age"] = column.with_unit(column.stated or "years")
+        unit = age_unit(column, age[rows], heights[rows], height_units)
+        age[rows] *= UNIT_SIZES[unit]
+        reader.uses[index, "age"] = column.with_units(unit)
     return age.round(_DECIMALS)
 
 
 def _heights(frame: pd.DataFrame, reader: ValueReader, age: Floats) -> Floats:
     heights = frame["height"].to_numpy(float, copy=True)
-    unstated_ages = (use for use in reader.uses.values() if use.role == "age" and use.unit_from_values)
-    age_use = next(unstated_ages, None)
     for index, column, rows in _bare_columns(frame, reader, "height"):
         bare = heights[rows]
-        unit = height_unit(column, bare, age[rows], age_use)
-        sizes = np.full(len(bare), UNIT_SIZES[unit])
         # Typed columns mix 1.68 with 168, and neither can be taken for the other.
-        if unit in ("cm", "m") and column.stated is None:
-            sizes[within(bare * 100, HEIGHT_RANGE_CM) & (bare % 1 > 0)] = UNIT_SIZES["m"]
-            sizes[within(bare, HEIGHT_RANGE_CM)] = UNIT_SIZES["cm"]
-        heights[rows] = bare * sizes
-        reader.uses[index, "height"] = column.with_unit(unit)
+        metres = within(bare * 100, HEIGHT_RANGE_CM) & (bare % 1 > 0)
+        is_mixed = column.stated is None and metres.any() and np.mean(within(bare, HEIGHT_RANGE_CM)) > 0.02
+        if is_mixed:
+            bare = np.where(metres, bare * 100, bare)
+        unit = height_unit(column, bare, age[rows])
+        heights[rows] = (bare if unit == "cm" else heights[rows]) * UNIT_SIZES[unit]
+        reader.uses[index, "height"] = column.with_units(
+            *(("cm", "m") if is_mixed and unit == "cm" else (unit,))
+        )
     return heights.round(_DECIMALS)
 
 
@@ -105,5 +111,5 @@ def _weights(frame: pd.DataFrame, reader: ValueReader, age: Floats, height_cm: F
         imperial = height_use is not None and height_use.units[:1] in (("in",), ("ft",))
         unit = weight_unit(column, weights[rows], height_cm[rows], age[rows], imperial)
         weights[rows] *= UNIT_SIZES[unit]
-        reader.uses[index, "weight"] = column.with_unit(unit)
+        reader.uses[index, "weight"] = column.with_units(unit)
     return weights.round(_DECIMALS)

@@ -39,7 +39,7 @@ _FEET_DASH_INCHES = re.compile(r"([2-7])\s*[- ]\s*(\d|0\d|1[01])")
 _FEET_POINT_INCHES = re.compile(r"([2-7])(?:[.,](\d|0\d|1[01]))?")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?P<mark>[., '’])\d{3}(?:(?P=mark)\d{3})*(?:(?!(?P=mark))[.,]\d+)?")
 _ONE_GROUP = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
-_PRIMES = str.maketrans(dict.fromkeys("’‘′`", "'") | dict.fromkeys("”“″", '"'))
+_PRIMES = str.maketrans(dict.fromkeys("’‘′`", "'") | dict.fromkeys("”“″", '"') | {"−": "-"})
 
 
 @dataclass(frozen=True)
@@ -81,19 +81,14 @@ def _marks_thousands(texts: list[str], role: Role, unit: str | None) -> bool:
     """Whether 1.234 or 1,234 is over a thousand, which only the rest of its column can tell."""
     if role != "survey_weight" and unit not in ("mm", "g", "days"):
         return False
-    marks = set()
-    for text in texts:
-        if _ONE_GROUP.fullmatch(text):
-            marks.add(text[-4])
-        elif text[:1].isdigit() and not text.isdigit():
-            break
-    else:
-        small = [len(text) for text in texts if text.isdigit()]
-        return bool(marks) and (role != "survey_weight" or max(small, default=0) == 3)
-    # Some other cell shows what each mark is for.
     mark = next((text[-4] for text in texts if _ONE_GROUP.fullmatch(text)), None)
-    shown = (text for text in texts if text[:1].isdigit() and not _ONE_GROUP.fullmatch(text))
-    return mark is not None and next(filter(None, map(_decimal_mark, shown)), mark) != mark
+    if mark is None:
+        return False
+    others = (text for text in texts if text[:1].isdigit() and not _ONE_GROUP.fullmatch(text))
+    if decimal_mark := next(filter(None, map(_decimal_mark, others)), None):
+        return decimal_mark != mark
+    # Weights of 987 and 1.234 belong together; weights of 1 and 1.234, or of 4321 and 1.234, are decimals.
+    return role != "survey_weight" or max((len(text) for text in texts if text.isdigit()), default=0) == 3
 
 
 def _decimal_mark(text: str) -> str | None:

@@ -83,17 +83,18 @@ class _Sieve:
 
     def drop(self, reason: DropReason, rows: Mask) -> None:
         if count := int((self.kept & rows).sum()):
-            self.dropped[reason] = count
+            self.dropped[reason] = self.dropped.get(reason, 0) + count
             self.kept &= ~rows
 
 
 def _sift_invalid(people: People) -> _Sieve:
     sieve = _Sieve(len(people.frame))
-    needed = np.array((people.sex, people.age, people.height_cm, people.weight_kg))
-    origins = people.frame[["age_table", "height_table", "weight_table"]].to_numpy(float)
-    sieve.drop("unmatched", np.isnan(origins).any(axis=1))
-    sieve.drop("unreadable", np.isinf(needed).any(axis=0))
-    sieve.drop("missing", np.isnan(needed).any(axis=0))
+    needed = (people.sex, people.age, people.height_cm, people.weight_kg)
+    for reason in ("repeated_id", "unmatched"):
+        if reason in people.frame:
+            sieve.drop(reason, people.frame[reason].to_numpy(bool, na_value=False))
+    sieve.drop("unreadable", np.logical_or.reduce([np.isinf(values) for values in needed]))
+    sieve.drop("missing", np.logical_or.reduce([np.isnan(values) for values in needed]))
     return sieve
 
 
@@ -156,4 +157,4 @@ def _report(people: People, sieve: _Sieve) -> ReadReport:
         return table, get_args(Role).index(role)
 
     columns = tuple(use for _, use in sorted(people.uses.items(), key=order))
-    return ReadReport(columns, len(people.frame), sieve.dropped, people.skipped_sources)
+    return ReadReport(columns, len(people.frame), sieve.dropped, people.skipped_sources, people.passed_over)

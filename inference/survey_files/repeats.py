@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from inference.survey_files.errors import UnclearIdError
 from inference.survey_files.people import People
@@ -35,8 +36,6 @@ def repeated_ids(people: People, kept: Mask) -> Mask:
     return repeated
 
 
-def _first_with_same(
-    keys: np.typing.NDArray[np.intp], rows: np.typing.NDArray[np.intp]
-) -> np.typing.NDArray[np.intp]:
+def _first_with_same(keys: NDArray[np.intp], rows: NDArray[np.intp]) -> NDArray[np.intp]:
     _, first, groups = np.unique(keys, return_index=True, return_inverse=True)
     return rows[first[groups]]

@@ -39,6 +39,7 @@ class ReadReport:
     rows_read: int  # after joining; titles, totals and empty rows are not rows
     dropped: dict[DropReason, int]  # only the reasons that occurred
     skipped_sources: tuple[str, ...] = ()  # sheets and ZIP members that hold no survey
+    passed_over: tuple[str, ...] = ()  # columns that looked useful, but came second
 
     @property
     def rows_kept(self) -> int:

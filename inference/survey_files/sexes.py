@@ -31,10 +31,11 @@ _LEGENDS = (
     re.compile(r"(?P<code>\d)\s*[=:–-]?\s*(?P<word>[^\W\d_]+)"),
     re.compile(r"(?P<word>[^\W\d_]+)\s*[=:–-]\s*(?P<code>\d)"),
 )
-# M is male or mujer, and P is pria or perempuan. Each is the opposite of the column's other value.
-_TWO_FACED = ("m", "p")
+# M is male or mujer, P pria or perempuan, G girl or garçon: each is the opposite of the other letter.
+_TWO_FACED = ("m", "p", "g")
 _HEADERS_WHERE_M_IS_UNCLEAR = {"sexo", "sexoa", "genero"}
 _MOST_CODES = 1000
+_MOST_SLIPS = 2
 
 
 def sex_named(text: str) -> Sex | None:
@@ -52,7 +53,13 @@ def read_sexes(column: Column, options: ReadOptions, source: str) -> tuple[Float
         counts[code] += count
     sexes = _meanings(counts, column.name, options)
     unknown = [code for code, _ in counts.most_common() if code not in sexes and code not in _NO_ANSWER]
-    if unknown and (not sexes.keys() & counts.keys() or counts[unknown[0]] > max(2, counts.total() / 10)):
+    seen = {sexes[code] for code in counts if code in sexes}
+    could_be_a_sex = len(seen) < 2 or not set(_TWO_FACED).isdisjoint(unknown[:1])
+    if (
+        unknown
+        and could_be_a_sex
+        and (not seen or counts[unknown[0]] > max(_MOST_SLIPS, counts.total() / 50))
+    ):
         answers = [code for code, _ in counts.most_common() if code not in _NO_ANSWER]
         raise UnclearSexError(source, column.name, tuple(column.texts[codes.index(code)] for code in answers))
     values = [
@@ -94,9 +101,11 @@ def _meanings(counts: Counter[str], header: str, options: ReadOptions) -> dict[s
             other for other, _ in counts.most_common() if other not in sexes and other not in _NO_ANSWER
         ]
         # A third code may be a rare "other", but one as common as the second leaves it open which is meant.
-        if len(others) == 1 or (others and code in counts and counts[others[0]] > 4 * counts[others[1]]):
-            if _OPPOSITE[sex] not in (sexes.get(seen) for seen in counts):
-                sexes[others[0]] = _OPPOSITE[sex]
+        is_plain = len(others) == 1 or (
+            others and code in counts and counts[others[0]] > 4 * counts[others[1]]
+        )
+        if is_plain and _OPPOSITE[sex] not in map(sexes.get, counts):
+            sexes[others[0]] = _OPPOSITE[sex]
     return sexes
 
 
@@ -125,9 +134,11 @@ def _letter_means(letter: str, counts: Counter[str], sexes: dict[str, Sex], head
     if rows:
         ((commonest, count),) = rows.most_common(1)
         return _OPPOSITE[commonest] if count > 10 * rows[_OPPOSITE[commonest]] else None
-    if letter == "p":
-        return "female" if "perempuan" in counts else None
-    if counts.keys() & {"hombre", "homem", "mujer", "mulher"}:
+    if letter != "m":
+        return "female" if letter == "p" and counts.keys() & {"perempuan", "lakilaki", "lk"} else None
+    if counts.keys() & {"hombre", "homem", "varon"}:
         return None if counts.keys() & {"masculino", "femenino", "feminino"} else "female"
-    is_unclear = _HEADERS_WHERE_M_IS_UNCLEAR.intersection(words_of(header)) and not sexes
+    is_unclear = counts.keys() & {"mujer", "mulher"} or (
+        _HEADERS_WHERE_M_IS_UNCLEAR.intersection(words_of(header)) and not sexes
+    )
     return None if is_unclear else "male"

@@ -1,6 +1,6 @@
 """The needed columns of one file or sheet, as text, whatever format they came in."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from inference.survey_files.headers import Header, unit_in
+from inference.survey_files.headers import Header, meaning_of, unit_in
 from inference.survey_files.report import NEEDED_ROLES, Role
 from inference.survey_files.vocabulary import SUMMARY_ROW, UNITS, is_missing, key_of
 
@@ -33,8 +33,12 @@ class Column:
     def cell(self, row: int) -> str:
         return self.texts[int(self.codes[row])]
 
-    def where(self, test: Callable[[str], object]) -> Mask:
-        return np.fromiter(map(test, self.texts), bool, len(self.texts))[self.codes]
+    def where(self, test: Callable[[str], object], among: Mask | None = None) -> Mask:
+        if among is None:
+            return np.fromiter(map(test, self.texts), bool, len(self.texts))[self.codes]
+        passed = np.zeros_like(among)
+        passed[among] = self.take(among).where(test)
+        return passed
 
     def counts(self) -> NDArray[np.intp]:
         return np.bincount(self.codes, minlength=len(self.texts))
@@ -44,13 +48,15 @@ class Column:
         return replace(self, texts=[self.texts[code] for code in used.tolist()], codes=codes)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Table:
     source: str
     names: tuple[str, ...]
     columns: dict[Role, Column]
     row_numbers: NDArray[np.intp]  # as a spreadsheet shows them
+    passed_over: tuple[str, ...]  # columns whose names came second for some role
     ragged: Mask  # rows with more cells than the header
+    empty: Mask  # rows that are nobody, but keep their place when each row is scored
     sheet: str | None = None
 
     def __len__(self) -> int:
@@ -59,6 +65,10 @@ class Table:
     @property
     def needed_roles(self) -> frozenset[Role]:
         return frozenset(NEEDED_ROLES).intersection(self.columns)
+
+    @property
+    def is_whole(self) -> bool:
+        return len(self.needed_roles) == len(NEEDED_ROLES)
 
 
 def cell_text(cell: object) -> str:
@@ -73,45 +83,70 @@ def build_table(
     """From the columns at `positions`, the first column, and any that overflows the header."""
     columns = {role: cells[position] for role, position in positions.items()}
     units = {role: unit_in(column.name, role) for role, column in columns.items() if role in UNITS}
-    is_data = ~_decoration(list(columns.values()), cells[0], columns.get("sex"))
-    if is_data.any() and (stated := _units_row(columns, int(is_data.argmax()))):
-        units |= stated
-        is_data[is_data.argmax()] = False
+    first = cells[0]
+    label_only = np.ones(len(first.codes), bool)
+    for column in columns.values():
+        if column is not first and label_only.any():
+            label_only &= ~column.where(bool)
+    empty = first.where(lambda text: not text, among=label_only)
+    is_data = ~(_notes(first, label_only) | _totals(first, columns.get("sex")) | _header_again(columns))
+    if (is_data & ~empty).any():
+        top = int((is_data & ~empty).argmax())
+        if stated := _units_row(columns, top):
+            units |= stated
+            is_data[top] = False
+    is_data &= _between_first_and_last(is_data & ~empty)
     if not is_data.all():
         columns = {role: column.take(is_data) for role, column in columns.items()}
     overflow = cells.get(len(header.names))
     return Table(
         source,
         header.names,
-        {
+        columns={
             role: replace(column, unit=units.get(role))
             for role, column in columns.items()
             if role in NEEDED_ROLES or not all(map(is_missing, column.texts))
         },
-        np.flatnonzero(is_data) + first_row,
-        (overflow.where(bool) if overflow else np.zeros_like(is_data))[is_data],
+        row_numbers=np.flatnonzero(is_data) + first_row,
+        passed_over=tuple(
+            name
+            for position, name in enumerate(header.names)
+            if position not in positions.values() and meaning_of(name)
+        ),
+        ragged=(overflow.where(bool) if overflow else np.zeros_like(is_data))[is_data],
+        empty=empty[is_data],
     )
 
 
-def _decoration(columns: Sequence[Column], first: Column, sex: Column | None) -> Mask:
-    """Rows that are nobody: empty ones, notes, totals, and the header again."""
-    rest_empty = np.ones(len(first.codes), bool)
-    repeats_header = np.zeros(len(first.codes), np.int8)
-    for column in columns:
-        if column is not first and rest_empty.any():
-            rest_empty &= ~column.where(bool)
-        if column.name and column.name in column.texts:
-            repeats_header += column.where(column.name.__eq__)
-    decoration = (repeats_header >= 2) | first.where(SUMMARY_ROW.match)
-    if sex is not None:
-        decoration |= sex.where(SUMMARY_ROW.match)
-    if rest_empty.any():
-        decoration[rest_empty] |= first.take(rest_empty).where(_is_blank_or_note)
-    return decoration
+def _between_first_and_last(rows: Mask) -> Mask:
+    return np.logical_or.accumulate(rows) & np.logical_or.accumulate(rows[::-1])[::-1]
 
 
-def _is_blank_or_note(text: str) -> bool:
-    return not text[:1].isalnum() or " " in text or ":" in text
+def _notes(first: Column, label_only: Mask) -> Mask:
+    """Comments anywhere, and text above or below the data that is not just one more person's name."""
+    holds_names = not label_only.all() and " " in first.cell(int(label_only.argmin()))
+    outside = ~_between_first_and_last(~label_only)
+    comments = first.where(lambda text: text and not text[0].isalnum(), among=label_only)
+    return comments | first.where(
+        lambda text: ":" in text or (" " in text and not holds_names), among=outside
+    )
+
+
+def _totals(first: Column, sex: Column | None) -> Mask:
+    if sex is None:
+        return first.where(SUMMARY_ROW.match)
+    # Someone called Soma has a sex.
+    sexless = ~sex.where(lambda text: text[:1].isalpha())
+    return sex.where(SUMMARY_ROW.match) | first.where(SUMMARY_ROW.match, among=sexless)
+
+
+def _header_again(columns: dict[Role, Column]) -> Mask | bool:
+    repeats = [
+        column.where(column.name.__eq__)
+        for column in columns.values()
+        if column.name and not column.name.isdigit() and column.name in column.texts
+    ]
+    return len(repeats) > 1 and np.sum(repeats, axis=0) > 1
 
 
 def _units_row(columns: dict[Role, Column], row: int) -> dict[Role, str]:

@@ -3,10 +3,10 @@
 import io
 import struct
 import warnings
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.io.sas.sas_xport import XportReader
 
 from inference.survey_files.errors import DamagedFileError, EmptyFileError, TooLargeError
 from inference.survey_files.headers import choose_columns, find_header
@@ -37,11 +37,12 @@ def read_transport(data: bytes, source: str, options: ReadOptions) -> Table:
     return build_table(source, header, positions, cells, first_row=1)
 
 
-def _open(data: bytes, source: str) -> tuple[XportReader, int]:
+def _open(data: bytes, source: str) -> tuple[Any, int]:
+    """pandas' reader, whose stubs omit its attributes, and the number of rows."""
     if len(data) % _CARD_BYTES:
         raise DamagedFileError(source)
     try:
-        reader = XportReader(io.BytesIO(data))
+        reader: Any = pd.read_sas(io.BytesIO(data), format="xport", iterator=True)
         count, leftover = divmod(len(data) - reader.record_start, reader.record_length)
     except (ValueError, TypeError, KeyError, ZeroDivisionError, struct.error) as error:
         raise DamagedFileError(source) from error

@@ -1,14 +1,14 @@
 """Which unit a column's bare numbers are in, judged by the bodies that each unit would give."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from inference.body import Floats, bmi
+from inference.body import AGE_RANGE, Floats, bmi
 from inference.survey_files.errors import UnclearUnitError
 from inference.survey_files.options import UNIT_CHOICES
-from inference.survey_files.plausibility import height_ratio, within
+from inference.survey_files.plausibility import height_ratio
 from inference.survey_files.quantities import UNIT_SIZES
 from inference.survey_files.report import ColumnUse
 
@@ -20,6 +20,10 @@ _HIGHEST_MEDIAN_BMI = (26.0, 46.0)
 # A handful of people can be further out than any group, and is too few to contradict a header.
 _HANDFUL = 10
 _HANDFUL_LEEWAY = 1.5
+# A very thin group is believed only in the unit that goes with its heights.
+_THIN_LEEWAY = 1.3
+_MOST_OVERAGE_SHARE = 0.05
+_OLDEST_IN_MONTHS_YEARS = 20
 _SAMPLE_ROWS = 20_000
 
 
@@ -31,39 +35,60 @@ class BareColumn:
     stated: str | None  # by an option or the header
     trusted: bool  # whether to take the stated unit even against the values
 
-    def with_unit(self, unit: str) -> ColumnUse:
-        units = tuple(dict.fromkeys((unit, *self.use.units)))
-        return replace(self.use, units=units, unit_from_values=self.stated is None)
+    def with_units(self, *units: str) -> ColumnUse:
+        judged = self.stated is None and units != ("years",)
+        return replace(self.use, units=tuple(dict.fromkeys(units + self.use.units)), unit_from_values=judged)
+
+    def unclear(self, values: Floats, units: tuple[str, ...]) -> UnclearUnitError:
+        return UnclearUnitError(
+            self.use.source, self.use.role, self.use.column, float(np.median(values)), units
+        )
 
 
-def height_unit(column: BareColumn, heights: Floats, age: Floats, age_use: ColumnUse | None) -> str:
-    """`age_use` is the column of ages if nothing states their unit, for then the fault may be theirs."""
+def age_unit(column: BareColumn, ages: Floats, heights: Floats, height_units: Collection[str]) -> str:
+    """Years, unless the heights are those of children who are so many months old."""
+    ages, heights = _sample(ages, heights)
+    if column.stated or len(ages) < _HANDFUL:
+        return column.stated or "years"
+
+    def fits(years: Floats) -> bool:
+        return any(_heights_fit(heights * UNIT_SIZES[unit], years) for unit in height_units)
+
+    if not fits(ages / 12):
+        return "years"
+    if np.mean(ages > AGE_RANGE[1]) > _MOST_OVERAGE_SHARE and np.median(ages / 12) < _OLDEST_IN_MONTHS_YEARS:
+        return "months"
+    if fits(ages):
+        return "years"
+    raise column.unclear(ages, ("months", "years"))
+
+
+def _heights_fit(height_cm: Floats, age: Floats) -> bool:
+    lowest, highest = _MEDIAN_HEIGHT_RATIO
+    return bool(lowest <= np.median(height_ratio(height_cm, age)) <= highest)
+
+
+def height_unit(column: BareColumn, heights: Floats, age: Floats) -> str:
     heights, age = _sample(heights, age)
-
-    def fits(unit: str, years: Floats = age) -> bool:
-        return bool(within(np.median(height_ratio(heights * UNIT_SIZES[unit], years)), _MEDIAN_HEIGHT_RATIO))
-
-    units = ("cm", "m", "mm", "in")
-    if age_use and len(age) >= _HANDFUL and not any(map(fits, (*units, "ft"))):
-        if any(fits(unit, age / 12) for unit in units):
-            typical = float(np.median(age))
-            raise UnclearUnitError(age_use.source, "age", age_use.column, typical, UNIT_CHOICES["age_unit"])
-    return _settle(column, heights, units, fits)
+    return _settle(
+        column, heights, ("cm", "m", "mm", "in"), lambda unit: _heights_fit(heights * UNIT_SIZES[unit], age)
+    )
 
 
 def weight_unit(column: BareColumn, weights: Floats, height_cm: Floats, age: Floats, imperial: bool) -> str:
+    """`imperial` says that the heights were in feet or inches, which makes pounds the likelier unit."""
     weights, height_cm, age = _sample(weights, height_cm, age)
     lowest = np.interp(age, _BMI_AGES, _LOWEST_MEDIAN_BMI)
-    highest = np.interp(age, _BMI_AGES, _HIGHEST_MEDIAN_BMI)
+    highest = np.interp(age, _BMI_AGES, _HIGHEST_MEDIAN_BMI) * (_HANDFUL_LEEWAY if len(age) < _HANDFUL else 1)
+    likelier = "lb" if imperial and column.stated is None else "kg"
 
-    def fits(unit: str) -> bool:
+    def fits(unit: str, leeway: float = _THIN_LEEWAY) -> bool:
         index = bmi(height_cm, weights * UNIT_SIZES[unit])
-        leeway = _HANDFUL_LEEWAY if len(weights) < _HANDFUL or unit == column.stated else 1
-        low_leeway = leeway if unit in (column.stated, "kg") and not imperial else 1
-        return bool(np.median(index / lowest) >= 1 / low_leeway and np.median(index / highest) <= leeway)
+        floor = lowest / leeway if unit == likelier else lowest
+        return bool(np.median(index / floor) >= 1 and np.median(index / highest) <= 1)
 
     # Lean people in pounds look like heavy people in kilograms; heights in inches settle that.
-    if imperial and column.stated is None and len(weights) and fits("lb"):
+    if imperial and column.stated is None and len(weights) and fits("lb", leeway=1):
         return "lb"
     return _settle(column, weights, ("kg", "lb", "g"), fits)
 
@@ -80,14 +105,10 @@ def _settle(column: BareColumn, values: Floats, units: tuple[str, ...], fits: Ca
     if not len(values):  # no row is complete, so none will be used
         return units[0]
     fitting = tuple(filter(fits, units))
-    if len(fitting) == 1 and column.stated is None:
-        return fitting[0]
-    use = column.use
-    choices = tuple(dict.fromkeys((*fitting, *filter(None, [column.stated])))) if fitting else ()
-    raise UnclearUnitError(
-        use.source,
-        use.role,
-        use.column,
-        float(np.median(values)),
-        choices or UNIT_CHOICES[f"{use.role}_unit"],
-    )
+    if column.stated:
+        if fitting:
+            raise column.unclear(values, (*fitting, column.stated))
+        return column.stated
+    if len(fitting) != 1:
+        raise column.unclear(values, fitting or UNIT_CHOICES[f"{column.use.role}_unit"])
+    return fitting[0]

@@ -8,7 +8,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from inference.body import Floats
-from inference.survey_files.errors import RaggedRowsError, UnclearUnitError, UnreadableColumnError
+from inference.survey_files.errors import (
+    EmptyColumnError,
+    RaggedRowsError,
+    UnclearUnitError,
+    UnreadableColumnError,
+)
 from inference.survey_files.options import ReadOptions
 from inference.survey_files.quantities import (
     MISSING,
@@ -29,6 +34,7 @@ Measure = Literal["age", "height", "weight"]
 _MOST_FAULTY_SHARE = 0.1
 _MOST_FAULTY_ROWS = 2
 _MISSING_CODES = (777, 888, 996, 997, 998, 999, 999.9, 999.99, 7777, 8888, 9998, 9999, 99999)
+_SHORTEST_MM = 500
 _NO_LABEL = frozenset(("", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "-", ".", "?"))
 # NCHS weights each cycle to the whole country, so pooled cycles count by their length in years.
 _NHANES_CYCLE_YEARS = {"wtmec2yr": 2.0, "wtmecprp": 3.2}
@@ -74,15 +80,19 @@ class ValueReader:
                     values[role] = column.where(lambda text: key_of(text.removesuffix(".0")) in YES_WORDS)
                 case "id" | "stratum" | "cluster":
                     values[role] = _labels(column)
-        return pd.DataFrame(values, copy=False)
+        frame = pd.DataFrame(values, copy=False)
+        return frame[~table.empty].reset_index(drop=True) if self.for_fitting and table.empty.any() else frame
 
     def _checked(self, table: Table, role: Role, values: Floats) -> Floats:
         unreadable = np.isinf(values)
-        if unreadable.all() or (self.for_fitting and is_too_many(unreadable[~np.isnan(values)])):
-            if self.for_fitting or len(values) > _MOST_FAULTY_ROWS:
-                column, first = table.columns[role], int(unreadable.argmax())
-                row, count = int(table.row_numbers[first]), int(unreadable.sum())
-                raise UnreadableColumnError(table.source, role, column.name, count, row, column.cell(first))
+        filled = ~np.isnan(values)
+        column = table.columns[role]
+        if self.for_fitting and not filled.any():
+            raise EmptyColumnError(table.source, role, column.name)
+        if is_too_many(unreadable[filled]) and (self.for_fitting or unreadable[filled].all()):
+            first = int(unreadable.argmax())
+            row, count = int(table.row_numbers[first]), int(unreadable.sum())
+            raise UnreadableColumnError(table.source, role, column.name, count, row, column.cell(first))
         return np.where(table.ragged, UNREADABLE, values)
 
     def _measures(self, index: int, role: Measure) -> tuple[Floats, Mask]:
@@ -93,14 +103,17 @@ class ValueReader:
         read = read_quantities(column, role, stated)
         values, bare, units = read.values, read.bare, read.units
         values[(values < 0) | ((values == 0) & (role != "age"))] = MISSING
-        if stated not in ("mm", "g", "days", "months"):
+        # 998 is a code in a column of centimetres, and a child in a column of millimetres.
+        if stated not in ("mm", "g", "days") and (stated or np.mean(values < _SHORTEST_MM) > 0.05):
             values[bare & np.isin(values, _MISSING_CODES)] = MISSING
         if self.for_fitting and _is_spike(values, 99):
             values[values == 99] = MISSING
         if role == "height" and "inches" in table.columns:
             values, bare, units = _with_inches(values, bare, table.columns["inches"]), bare & False, ("ft",)
         elif stated == "ft" and option is None and could_be_feet_point_inches(column):
-            raise UnclearUnitError(table.source, role, column.name, values[bare][0], ("ft", "ft.in"))
+            raise UnclearUnitError(
+                table.source, role, column.name, float(np.median(values[bare])), ("ft", "ft.in")
+            )
         use = self.uses[index, role] = ColumnUse(role, column.name, table.source, units)
         trusted = option is not None or not self.for_fitting
         self.bare_columns[index, role] = BareColumn(use, "ft" if stated == "ft.in" else stated, trusted)

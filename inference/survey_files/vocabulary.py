@@ -35,15 +35,19 @@ _ROLE_NAMES: dict[Role, str] = {
     "sex": """sex, gender, RIAGENDR, giới tính, giới, phái, пол, sexo, sexoa, género, jenis kelamin, kelamin,
         jk, sexe, geschlecht""",
     "age": "age, RIDAGEYR, how old, tuổi, độ tuổi, возраст, edad, edada, idade, umur, usia",
-    "height": """height, ht, hgt, stature, how tall, BMXHT, chiều cao, cao, рост, длина тела, estatura,
+    "height": """height, heigth, hieght,
+        ht, hgt, stature, how tall, BMXHT, chiều cao, cao, рост, длина тела, estatura,
         altura, talla, tinggi, tinggi badan, tb, taille""",
-    "weight": """weight, wt, wgt, mass, body weight, weigh, BMXWT, cân nặng, nặng, trọng lượng, вес, масса,
+    "weight": """weight, weigth,
+        wieght, wt, wgt, mass, body weight, weigh, BMXWT, cân nặng, nặng, trọng lượng, вес, масса,
         peso, masa, massa, berat, berat badan, bb, poids""",
     "id": """id, SEQN, person id, respondent id, participant id, subject id, subj id, patient id, student id,
         case id, record id, user id, athlete id, pubid, pid, uid, identifier, id number, mã, mã số, ид,
         идентификатор, identificador, id responden""",
     "survey_weight": """survey weight, survey wt, sample weight, sample wt, sampling weight, svy weight,
-        svy wt, pweight, design weight, expansion factor, weighting factor, WTMEC2YR, WTMECPRP, trọng số,
+        svy wt, weight survey, weight sample, survey weights, sample weights, sampling weights, sampwt,
+        person weight, perwt, ponde, pweight, design weight, expansion factor, weighting factor, WTMEC2YR,
+        WTMECPRP, trọng số,
         trọng số mẫu, quyền số, вес выборки, выборочный вес, весовой коэффициент, ponderador, ponderación,
         factor de expansión, factor expansión, factor de elevación, factor adulto, fexp, peso muestral,
         peso amostral, fator de expansão, bobot, bobot sampel, bobot survei, penimbang""",
@@ -54,6 +58,8 @@ _ROLE_NAMES: dict[Role, str] = {
         gestante, hamil""",
 }
 ROLES = _meanings(_ROLE_NAMES)
+# Names that give way to a plainer one: TB is also tuberculosis, and a record is not always a person.
+SECOND_CHOICES = _keys("gender, género, ht, tb, bb, cao, nặng, talla, mã, id, uid, record id, case id")
 
 # Headers that say what a 1 or a yes beneath them means.
 SEX_FLAGS = _meanings({"male": "male, is male, sex male", "female": "female, is female, sex female"})
@@ -97,17 +103,17 @@ FOREIGN_WORDS = _keys(
     """group, grp, band, cat, category, class, range, z, zscore, sds, score, percentile, pct, ratio, index,
     bmi, for, birth, sitting, knee, waist, hip, fat, lean, muscle, bone, ideal, desired, target, goal, change,
     gain, loss, diff, mean, average, median, sd, mother, father, parent, partner, spouse, describe, status,
-    flag, unit, units, sample, sampling, survey, nhóm, группа, индекс, средний, рождении, сидя, grupo, faixa,
+    flag, unit, units, nhóm, группа, индекс, средний, рождении, сидя, grupo, faixa,
     rango, índice, nacer, nascer, madre, padre, mãe, pai, kelompok, kategori, lahir, indeks"""
 )
 
 MALE_WORDS = _keys(
     """male, males, man, men, boy, boys, b, masculine, nam, trai, м, муж, мужской, мужчина, мужчины, мальчик,
-    мальчики, юноша, h, v, hombre, hombres, varón, masculino, masc, niño, homem, homens, menino, l, lk,
+    мальчики, юноша, h, hombre, hombres, varón, masculino, masc, niño, homem, homens, menino, l, lk,
     laki-laki, laki, lelaki, pria, homme"""
 )
 FEMALE_WORDS = _keys(
-    """female, females, f, woman, women, w, girl, girls, g, feminine, nữ, gái, ж, жен, женский, женщина,
+    """female, females, f, woman, women, w, girl, girls, feminine, nữ, gái, ж, жен, женский, женщина,
     женщины, девочка, девочки, девушка, mujer, mujeres, femenino, fem, niña, mulher, mulheres, feminino,
     menina, pr, perempuan, wanita, femme"""
 )

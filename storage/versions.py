@@ -62,6 +62,7 @@ class Version(NamedTuple):
 
 
 _ALL = sa.select(*(versions.c[name] for name in Version._fields))
+_HISTORY = _ALL.where(versions.c.population == sa.bindparam("population")).order_by(versions.c.number)
 _ALL_LIVE = _ALL.join(live_versions)
 _LIVE = _ALL_LIVE.where(live_versions.c.population == sa.bindparam("population"))
 
@@ -82,8 +83,7 @@ def all_live(tx: Transaction) -> list[Version]:
 
 
 def history(tx: Transaction, population: str) -> list[Version]:
-    rows = tx.execute(_ALL.where(versions.c.population == population).order_by(versions.c.number))
-    return [Version(*row) for row in rows]
+    return [Version(*row) for row in tx.execute(_HISTORY, {"population": population})]
 
 
 def add(tx: Transaction, population: str, origin: Origin, fitted: bytes, source: str) -> Version:

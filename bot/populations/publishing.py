@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 import msgspec
 
-from bot.populations.sources import SHIPPED, Source
+from bot.populations.sources import ESTIMATE_SUFFIX, ESTIMATED, SHIPPED, Source
 from inference import shipped
 from inference.fitted import FittedPopulation
+from inference.world import estimates
 from storage import versions
 from storage.transaction import Transaction
 from storage.versions import Origin, Version
@@ -24,8 +25,8 @@ def publish(tx: Transaction, code: str, origin: Origin, fitted: bytes, source: S
     return version
 
 
-def decoder_for(origin: Origin) -> Callable[[bytes], FittedPopulation]:
-    return FittedPopulation.from_bytes
+def decoder_for(origin: Origin) -> Callable[[bytes], FittedPopulation | estimates.Estimate]:
+    return estimates.Estimate.from_bytes if origin == "estimate" else FittedPopulation.from_bytes
 
 
 def install_shipped(tx: Transaction) -> None:
@@ -34,7 +35,10 @@ def install_shipped(tx: Transaction) -> None:
 
 
 def estimate_for(tx: Transaction, country: str) -> Version | None:
-    return None
+    """A country's packaged estimate. Its draws go into the database when it is first needed."""
+    if country not in estimates.countries():
+        return None
+    return _install(tx, country + ESTIMATE_SUFFIX, "estimate", estimates.read(country), ESTIMATED)
 
 
 def _install(tx: Transaction, code: str, origin: Origin, fitted: bytes, source: Source) -> Version:

@@ -11,6 +11,7 @@ from bot.replies.answer import Answer
 from bot.replies.asker import Asker
 from bot.replies.buttons import MAX_POPULATION_BUTTONS
 from bot.replies.reply import Reply
+from inference.world.estimates import percentiles_around_the_world
 
 
 def comparison_replies(asker: Asker, person: Person, current_code: str) -> list[Reply]:
@@ -24,8 +25,6 @@ def comparison_replies(asker: Asker, person: Person, current_code: str) -> list[
 
 
 def _world_reply(asker: Asker, person: Person, title: str, current_code: str) -> Reply:
-    from inference.world.estimates import percentiles_around_the_world
-
     lang = asker.lang
     percentiles = percentiles_around_the_world(person.sex, person.age, person.height_cm, person.weight_kg)
     countries = [(country_name(code, lang), percentile) for code, percentile in percentiles.items()]

@@ -13,7 +13,9 @@ from scipy.special import ndtri
 
 from inference.body import SEXES, Floats
 from inference.curves import curves_at, distribution_of, tallness_of
+from inference.fitted import MainModel
 from inference.posterior import Posterior
+from inference.survey import Survey
 from inference.world import estimates
 from inference.world.estimates import Estimate
 from inference.world.examples import (
@@ -45,6 +47,7 @@ class Result(NamedTuple):
     bias: float  # the estimate's percentile less the survey model's
     covered: float  # per cent of people whose survey percentile is in the estimate's 95% interval
     width: float  # of that interval
+    height: float  # the absolute difference in the percentile of height
 
 
 def leave_out(
@@ -59,12 +62,21 @@ def leave_out(
         people = adults.of_sex(sex)
         bodies = people.age, people.height_cm, people.weight_kg
         own, by_us = (each.fit.main[sex].predict(*bodies)[0] for each in (survey, us))
-        percentile, low, high, _ = estimate.posterior(sex).score(*bodies)
+        posterior = estimate.posterior(sex)
+        percentile, low, high, _ = posterior.score(*bodies)
         covered = 100 * ((low <= own) & (own <= high))
         gap = percentile - own
-        columns.append([people.survey_weight, abs(gap), abs(by_us - own), gap, covered, high - low])
+        height = _height_percentiles(posterior, people) - _height_percentiles(survey.fit.main[sex], people)
+        columns.append(
+            [people.survey_weight, abs(gap), abs(by_us - own), gap, covered, high - low, abs(height)]
+        )
     weight, *figures = np.hstack(columns)
     return Result(*np.average(figures, axis=1, weights=weight).tolist())
+
+
+def _height_percentiles(model: Posterior | MainModel, people: Survey) -> Floats:
+    heights = distribution_of(curves_at(model.height, model.coverage.model_age(people.age)))
+    return 100 * heights.cdf(np.log(people.height_cm))
 
 
 def shares_at_national_heights(posterior: Posterior, statistics: Statistics, spread_cm: float) -> Floats:

@@ -115,7 +115,7 @@ def _extrapolation_sentence(lang: Language, answer: Answer) -> Markup | None:
     if not answer.is_extrapolated:
         return None
     return lang.say(
-        "These measurements lie outside what the survey covers well, so take the figures as rough."
+        "These measurements lie outside what the data cover well, so take the figures as rough."
     )
 
 

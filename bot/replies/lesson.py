@@ -80,7 +80,7 @@ def _the_line(lang: Language, group: ClassicGroup) -> Markup:
         "The <b>prior</b> is what we assume before seeing anyone: here, that almost any line is possible.\n"
         "The <b>likelihood</b> is how well a line explains the people surveyed.\n"
         "The <b>posterior</b> combines the two: the lines that are still believable. "
-        "The thin lines are draws from it.",
+        "The thin solid lines are draws from it.",
         intercept=lang.number(group.intercept, 2),
         slope=lang.number(group.slope, 4),
         sigma=lang.number(group.sigma, 2),
@@ -98,7 +98,9 @@ def _the_percentile(lang: Language, standing: Standing) -> Markup:
         draws=lang.number(len(standing.draws)),
         share=lang.percent(standing.percentile, 1),
         interval=lang.percent_range(standing.low, standing.high, 1),
-        **{f"under_{mark}": phrases.share(lang, 100 * standing.p_below(mark)) for mark in (25, 50, 75)},
+        under_25=phrases.share(lang, 100 * standing.p_below(25)),
+        under_50=phrases.share(lang, 100 * standing.p_below(50)),
+        under_75=phrases.share(lang, 100 * standing.p_below(75)),
     )
 
 

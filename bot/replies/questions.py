@@ -7,6 +7,7 @@ from markupsafe import Markup
 from bot.language import Language, translatable
 from bot.person import Person, WeightUnit
 from bot.populations.library import Population
+from bot.populations.sources import ESTIMATE_SUFFIX
 from bot.reading import Doubt, Draft, Field, Question, Refusal, Understood, settle
 from bot.replies import phrases
 from bot.replies.asker import Asker
@@ -106,7 +107,10 @@ def uncovered_reply(asker: Asker, person: Person, population: Population) -> Rep
         peers = phrases.peers_name(lang, person.sex, person.age)
         reason = lang.say("“{place}” has no measurements of {peers}.", place=place, peers=peers)
     others = asker.library.covering(person.sex, person.age)
-    names = ", ".join(f"{other.name(lang)} ({other.code})" for other in others[:MAX_POPULATION_BUTTONS])
+    estimate = asker.library.find(population.code + ESTIMATE_SUFFIX)
+    if estimate and estimate.covers(person.sex, person.age):
+        others.insert(0, estimate)
+    names = ", ".join(f"{other.name(lang)} [{other.code}]" for other in others[:MAX_POPULATION_BUTTONS])
     offer = lang.say("These can answer: {names}.", names=names) if others else None
     return Reply(phrases.lines(reason, offer), population_buttons(lang, others, "in", person))
 

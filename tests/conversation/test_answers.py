@@ -50,7 +50,7 @@ def test_scenario_4_far_out_bodies_get_bounded_answers_and_impossible_ones_are_r
     assert "doctor" not in heavy.text
     for reply in (thin, heavy):
         assert reply.photo
-        assert "outside what the survey covers" in reply.text
+        assert "outside what the data cover" in reply.text
         assert not re.search(r"\b(0|100)%|\bnan\b|\binf\b", reply.text)
     assert "weights from 5 to 640 kg" in user.ask("172 0 m 26").text
     assert "don't fit one body" in user.ask("80cm 576kg m 26").text

@@ -87,7 +87,8 @@ def shares_at_national_heights(posterior: Posterior, statistics: Statistics, spr
     age = posterior.coverage.model_age(AGES)
     weights = distribution_of(curves_at(posterior.weight, age), tallness_of(posterior.height, age, height_cm))
     below = weights.cdf(np.log(BMI_CUTS[:, None, None] * (height_cm / 100) ** 2))
-    return np.diff(below.mean(axis=1) @ STANDARD_WEIGHTS, prepend=0, append=1)
+    cumulative: Floats = below.mean(axis=1) @ STANDARD_WEIGHTS
+    return np.diff(cumulative, prepend=0, append=1)
 
 
 def share_misses(nations: dict[str, Nation], spread_cm: float = 6.5) -> tuple[Floats, Floats]:

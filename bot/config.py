@@ -17,6 +17,7 @@ _Address = Annotated[str, Meta(pattern=r"^https?://[^\s/]+\S*$")]
 _EXPECTED = {
     "TELEGRAM_API_URL": translatable("{name} must be an address that starts with http:// or https://."),
     "WEBHOOK_URL": translatable("{name} must be an address that starts with http:// or https://."),
+    "WEIGHIN_NHANES_URL": translatable("{name} must be an address that starts with http:// or https://."),
     "PORT": translatable("{name} must be a number from 1 to 65535."),
     "DATABASE_URL": translatable("{name} must be a PostgreSQL address: postgres://user:password@host/name."),
     "WEIGHIN_SECRET_KEY": translatable("{name} must be at least 32 characters long."),
@@ -35,6 +36,7 @@ class Config(msgspec.Struct, frozen=True, rename=str.upper):
     weighin_secret_key: Annotated[str, Meta(min_length=MIN_KEY_LENGTH)] | None = None
     weighin_admins: Annotated[str, Meta(pattern=r"^[0-9,\s]*$")] = ""
     weighin_log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
+    weighin_nhanes_url: _Address = "https://wwwn.cdc.gov/Nchs/Data/Nhanes/Public"
     dyno: str | None = None  # set by Heroku
 
     @classmethod

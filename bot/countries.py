@@ -13,11 +13,11 @@ from rapidfuzz.distance import OSA
 from bot.language import LANGUAGES, Language
 
 # CLDR regions that are no country: unions, test codes and specks with a reserved code.
-_NOT_COUNTRIES = frozenset("AC CP CQ DG EA EU EZ IC QO TA UN XA XB ZZ".split())
+_NOT_COUNTRIES = {"AC", "CP", "CQ", "DG", "EA", "EU", "EZ", "IC", "QO", "TA", "UN", "XA", "XB", "ZZ"}
 # What people call a country, where that is not its CLDR name.
 _OTHER_NAMES = {
     "en": {
-        "us": "usa, america, united states of america, the states, the us",
+        "us": "us, usa, america, united states of america, the states",
         "gb": "uk, britain, great britain, england, scotland, wales, northern ireland",
         "kr": "korea",
         "vn": "viet nam",
@@ -41,6 +41,7 @@ _OTHER_NAMES = {
         "tt": "trinidad",
     },
     "vi": {
+        "vn": "việt, vn",
         "us": "mỹ, mĩ",
         "gb": "anh, anh quốc",
         "kr": "hàn",
@@ -64,13 +65,19 @@ _OTHER_NAMES = {
         "hk": "гонконг",
     },
     "es": {
-        "us": "eeuu, ee uu, eua",
+        "us": "eeuu, ee uu, eua, usa",
         "gb": "inglaterra, gran bretaña",
         "kr": "corea",
         "nl": "holanda",
         "mx": "méjico",
     },
-    "pt": {"us": "eua", "gb": "inglaterra, grã bretanha", "kr": "coreia", "nl": "holanda", "vn": "vietname"},
+    "pt": {
+        "us": "eua, usa",
+        "gb": "inglaterra, grã bretanha",
+        "kr": "coreia",
+        "nl": "holanda",
+        "vn": "vietname",
+    },
     "id": {"us": "amerika", "gb": "inggris", "kr": "korsel", "kp": "korut", "cn": "cina", "id": "indo"},
 }
 # The endings that a Russian name takes after "в", "из" and "для", by its own ending.

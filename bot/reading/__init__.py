@@ -1,7 +1,8 @@
 """Reads a height, weight, sex and age from what people type. docs/messages.md gives the rules.
 
-A message passes through these modules in order: `tokens` (with `lexicon` and `numerals`),
-`quantities`, `cues`, `people`, `placing` and `judging`. `reader` joins them up.
+A message passes through these modules in order: `tokens` and `numerals` find its words and numbers;
+`quantities` joins numbers to units; `cues`, `doubts` and `people` apply the words around them; `sifting`,
+`placing` and `judging` fill the fields; `relevance` and `settling` give the verdict. `reader` joins them up.
 """
 
 from bot.reading.reader import read, read_weight
@@ -15,8 +16,8 @@ from bot.reading.results import (
     Understood,
     Unrelated,
     Weight,
-    settle,
 )
+from bot.reading.settling import settle
 
 __all__ = [
     "Doubt",

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass, field
 
-from bot.reading.quantities import UNITS, Quantity
+from bot.reading.quantities import Quantity
 from bot.reading.results import RANGES, Field
-from bot.reading.tokens import Cursor, Token
+from bot.reading.tokens import Cursor, Token, walk
+from bot.reading.units import UNITS
 
 LABELS = frozenset(RANGES)
+MAY_TRAIL = LABELS | {"trailing", "suffixed"}
+HEADING_UNITS = frozenset({"cm", "in", "kg", "lb", "st"})  # feet and metres show in the number
 # Cues that say when, or whether, the next quantity is the person's. Only "now" keeps it.
 TIMES = frozenset({"now", "goal", "past", "was", "change", "other", "from", "not", "during", "born"})
 # Words that a cue reaches across on its way to its number.
@@ -29,10 +32,8 @@ def apply_cues(tokens: list[Token]) -> None:
     """Set each quantity's field and status from the words before and after it."""
     trailing = _apply_trailing(tokens)
     pending = Pending()
-    cursor = Cursor(tokens)
     previous: Quantity | None = None
-    while cursor:
-        token = cursor[0]
+    for token, cursor in walk(tokens):
         if isinstance(token, Quantity):
             token.position = cursor.position
             is_paired = pending.time == "other" and cursor[1].has("separator") and cursor[1].glued
@@ -45,15 +46,15 @@ def apply_cues(tokens: list[Token]) -> None:
             pending = Pending(time="past" if cursor[1].has("self", "was", "verb") else "")
         elif cursor.position not in trailing:
             pending = _note(pending, cursor)
-        cursor.take()
 
 
 def _note(pending: Pending, cursor: Cursor) -> Pending:
     token = cursor[0]
     if token.has("suffixed") and token.has("other"):
         return pending  # "to lose", with no number before it
-    if token.has("heading"):
-        pending.unit = min(token.tags & UNITS.keys())
+    if pending.labels and token.has("letter", *UNITS) and not token.has("place", *LABELS):
+        pending.unit = None if token.has("mark") else max(token.tags & HEADING_UNITS, default=pending.unit)
+        return pending
     if token.has("stop"):
         # A label may stand on the line above its number, and a correction before a comma.
         carries = cursor[-1].has(*LABELS, "correction") and not cursor[-2].has("my")
@@ -89,14 +90,12 @@ def _note_time(pending: Pending, token: Token) -> None:
     elif token.has("to"):
         if pending.time != "goal" and (time or pending.time == "change" or pending.journey):
             pending.time = "goal" if pending.journey == "goal" else "now"
-    elif time in ("during", "was", "change"):  # "today I was", "want to lose": the first cue stands
-        pending.time = (
-            pending.time
-            if pending.time in ("goal", "past")
-            or (pending.time == "now" and time == "was")
-            or (pending.time and time == "during")
-            else time
-        )
+    elif time == "during":
+        pending.time = pending.time or time
+    elif time in ("was", "change"):
+        # In "want to lose" and "today I was" the first cue stands.
+        stands = pending.time in ("goal", "past") or (pending.time, time) == ("now", "was")
+        pending.time = pending.time if stands else time
     elif not (time == "now" and pending.time == "goal" and not token.has("trailing")):
         pending.time = time
 
@@ -110,7 +109,7 @@ def _apply(pending: Pending, quantity: Quantity, previous: Quantity | None) -> P
     if pending.labels and quantity.field in (None, pending.labels[0]):
         quantity.field, quantity.vouched = pending.labels[0], True
         if quantity.unit is None and pending.unit and UNITS[pending.unit][0] == quantity.field:
-            quantity.unit = None if pending.unit in ("ft", "m") else pending.unit  # those show in the number
+            quantity.unit = pending.unit
     if pending.am:
         quantity.vouched, quantity.likely_age = True, quantity.field is None
     quantity.hedge = pending.hedge
@@ -142,6 +141,8 @@ def _skips(time: str, quantity: Quantity) -> bool:
 def _apply_from(quantity: Quantity, journey: str) -> None:
     """A starting point is in the past, unless the journey is a goal. Close ends make a range."""
     end = quantity.rival
+    if end:
+        quantity.field = quantity.field or "weight"
     if journey == "goal":
         quantity.status, quantity.rival = "current", None
     elif end is None:
@@ -160,9 +161,9 @@ def _apply_now(quantity: Quantity, previous: Quantity | None, cue: str) -> None:
     if previous.field and quantity.field:
         alike = previous.field == quantity.field
     else:
-        alike = previous.value / 2 < quantity.value < previous.value * 2
+        alike = previous.value / 1.7 < quantity.value < previous.value * 1.7
     if alike and not (quantity.likely_age and quantity.value <= RANGES["age"][1]):
-        quantity.field, previous.status = quantity.field or previous.field, "skipped"
+        quantity.field, previous.status = quantity.field or previous.field or "weight", "skipped"
 
 
 def _apply_trailing(tokens: list[Token]) -> set[int]:
@@ -174,9 +175,8 @@ def _apply_trailing(tokens: list[Token]) -> set[int]:
     positions: set[int] = set()
     claimed: set[tuple[int, bool]] = set()  # a quantity's id, and whether it was a label that trailed it
     cursor = Cursor(tokens)
-    for cursor.position in reversed(range(len(tokens))):
-        cue = cursor[0]
-        if not cue.has("trailing", "suffixed", *LABELS) or cue.has("verb"):
+    for cursor.position, cue in reversed(list(enumerate(tokens))):
+        if cue.tags.isdisjoint(MAY_TRAIL) or cue.has("verb"):
             continue
         label = None if cue.has(*TIMES) else _label(cue)
         before = cursor.beyond(-1, "link", "of", "my", "at", "bracket", "years", "months", "weeks")

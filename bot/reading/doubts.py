@@ -2,47 +2,58 @@
 
 from bot.reading.quantities import Quantity
 from bot.reading.results import RANGES, Field
-from bot.reading.tokens import Cursor, Token
+from bot.reading.tokens import Cursor, Token, walk
 
 LONGEST_UNIT = 6  # letters; longer units, such as "arrobas", are plural or in the word lists
 YOUNGEST_TEEN = 13  # counts of other things are mostly smaller
+FACTS = ("quantity", "male", "female")  # a number beside one of these is part of a list
 
 
 def note_doubts(tokens: list[Token]) -> None:
     """Record, for each field that a quantity might fill, the word that would have to be queried."""
-    cursor = Cursor(tokens)
-    while cursor:
-        if isinstance(quantity := cursor[0], Quantity):
-            quantity.loose = not quantity.vouched and (
-                cursor[-1].has("unknown", "during") or cursor[1].has("unknown", "of")
-            )
-            if quantity.loose or quantity.hedge or cursor[1].has("unknown", "vague"):
-                words = {field: _doubtful_word(cursor, quantity, field) for field in RANGES}
-                quantity.doubts = {field: word.text for field, word in words.items() if word}
-        cursor.take()
+    for quantity, cursor in walk(tokens):
+        if not isinstance(quantity, Quantity):
+            continue
+        before = cursor.beyond(-1, "link", "of", "at")
+        # An unknown word that opens the message is most likely a name or a greeting.
+        governor = before if before.has("unknown") and before is not tokens[0] else None
+        governor = None if quantity.vouched else cursor[-1] if cursor[-1].has("during") else governor
+        if governor or quantity.hedge or cursor[1].has("unknown", "vague", "of", "at") or quantity.spelled:
+            words = {field: _doubtful_word(cursor, quantity, field, governor) for field in RANGES}
+            quantity.doubts = {field: word.text for field, word in words.items() if word}
 
 
-def _doubtful_word(cursor: Cursor, quantity: Quantity, field: Field) -> Token | None:
-    before, after = cursor[-1], cursor[1]
+def _doubtful_word(cursor: Cursor, quantity: Quantity, field: Field, governor: Token | None) -> Token | None:
+    """`governor` is a word before the quantity that it may belong to: "locker 25", "curling 40 kg"."""
+    after = cursor[1]
     if quantity.hedge and (quantity.hedge.has("bound") or field == "age"):
         return quantity.hedge  # "almost 80 kg" is about 80, but "almost 30" is not 30
-    if before.has("unknown") and not quantity.vouched:
-        if quantity.spelled or (quantity.field == "weight" and cursor[-2].has("self")):
-            return before  # "twnety five", "I curl 40 kg"
+    if quantity.spelled and cursor[-1].has("unknown") and quantity.value < 10 and field == "age":
+        return cursor[-1]  # "twnety five"
+    if quantity.unit == "years":
+        return _duration_word(cursor, quantity, governor)
     if quantity.unit:
-        return None
+        return governor if field == "weight" and governor and governor.has("unknown") else None
     if after.has("vague") and not (after.has("and") and cursor[2].has("quantity")):
         return after
     if after.has("unknown") and _may_be_its_unit(cursor, quantity, field):
         return after
-    stands_alone = not cursor.beyond(1, "stop", "separator").has("quantity", "male", "female")
-    return before if before.has("unknown", "during") and stands_alone and not quantity.vouched else None
+    return None if cursor.beyond(1, "stop", "separator").has(*FACTS) else governor
+
+
+def _duration_word(cursor: Cursor, quantity: Quantity, governor: Token | None) -> Token | None:
+    """What makes years a length of time rather than an age: "vegan 6 years", "10 years in the army"."""
+    if governor and (quantity.value < YOUNGEST_TEEN or not cursor[1].has(*FACTS)):
+        return governor
+    word = cursor.beyond(1, "of", "at", "link")
+    is_apart = not (quantity.vouched or cursor[-1].has("kin", "link", *FACTS))
+    return word if word.has("unknown", "during") and is_apart else None
 
 
 def _may_be_its_unit(cursor: Cursor, quantity: Quantity, field: Field) -> bool:
     """False for "f 22 nurse" and "height 168 honestly", where the word only starts a new thought."""
     word = cursor[1]
-    in_place = quantity.vouched or cursor.beyond(-1, "stop", "separator").has("quantity", "male", "female")
+    in_place = quantity.vouched or cursor.beyond(-1, "stop", "separator").has(*FACTS)
     if word.glued or word.text.endswith(("s", "ов")) or not in_place:
         return True
     if field == "age":

@@ -100,7 +100,8 @@ def _judge_numbers(found: Findings, values: dict[Field, list[Quantity]], setting
             found.queries += [query] if query else []
     if found.spare and not found.queries:
         name = next(name for name in RANGES if name not in found.placing)
-        found.queries.append(Query(name, "spare_number", quote=found.spare[-1].text))
+        numbers = " ".join(number.text for number in found.spare)
+        found.queries.append(Query(name, "spare_number", quote=numbers[:LONGEST_QUOTE]))
     doubted.update(query.field for query in found.queries)
     found.draft = whole.without(*doubted, *(name for name in FIELDS if name not in found.placing))
 
@@ -115,7 +116,9 @@ def _is_a_stray_height(placing: Placing, whole: Draft) -> bool:
 
 def _query(name: Field, values: list[Quantity], found: Findings, whole: Draft) -> Query | None:
     if word := values[0].doubts.get(name):
-        return Query(name, "unknown_word", quote=word[:LONGEST_QUOTE])
+        as_typed = measure(values[0], name, whole)
+        may_stand = not values[0].hedge and is_plausible(as_typed.over(whole))
+        return Query(name, "unknown_word", (as_typed,) if may_stand else (), word[:LONGEST_QUOTE])
     spare = [number for number in found.spare if _rivalled(number, found.placing, whole) == name]
     rivals = [end for value in values for end in (value, value.rival) if end] + spare
     if len(rivals) == 1:

@@ -3,7 +3,7 @@
 import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 
@@ -50,17 +50,19 @@ class Lexicon:
             for phrase, sense in senses.items():
                 if (plain := fold(phrase)) not in senses:
                     weak = sense.weak or len(plain) < SHORTEST_TYPO
-                    self._add(plain, Sense(language, sense.tags, sense.value, sense.country, weak))
+                    self._add(plain, replace(sense, weak=weak))
 
     def _add(self, phrase: str, sense: Sense) -> None:
         self._phrases[phrase].append(sense)
         words = phrase.split()
         self._longest[words[0]] = max(self._longest[words[0]], len(words))
-        if "typo" in sense.tags:
+        if "typo" in sense.tags and len(phrase) >= SHORTEST_TYPO:
             self._typo_targets[phrase[0]].append(phrase)
 
     def matches(self, words: Sequence[str], start: int) -> list[Match]:
         """The phrases that begin at `words[start]`, longest first."""
+        if words[start][0].isdigit():
+            return []
         longest = min(self._longest.get(words[start], 0), len(words) - start)
         found = [
             Match(length, senses)
@@ -71,17 +73,19 @@ class Lexicon:
             found.append(Match(1, senses))
         return found
 
-    def _nearest(self, word: str) -> list[Sense] | None:
+    def _nearest(self, word: str) -> list[Sense]:
         """The senses of a word's stem, or of the word that it misspells."""
         for end in range(len(word), max(SHORTEST_STEM, len(word) - 6) - 1, -1):
             if senses := self._phrases.get(word[:end] + "*"):
                 return senses
         if len(word) < SHORTEST_TYPO:
-            return None
+            return []
         targets = self._typo_targets.get(word[0], ())
         slips = 1 if len(word) < 9 else 2
         best = process.extractOne(word, targets, scorer=OSA.distance, score_cutoff=slips)
-        return self._phrases[best[0]] if best else None
+        # A misspelling may be a name or a foreign word, so it yields to anything surer.
+        senses = self._phrases[best[0]] if best else []
+        return [replace(sense, tags=sense.tags | {"faint"}, weak=True) for sense in senses]
 
 
 lexicon = cache(Lexicon)
@@ -93,7 +97,7 @@ def look_up(words: Sequence[str], sender: str) -> Iterator[tuple[int, int, Sense
     Where languages disagree, the sender's wins, unless more of the message is in another.
     """
     matches = [lexicon().matches(words, start) for start in range(len(words))]
-    votes = Counter({sender: 3, "en": 1, SHARED: 1})
+    votes = Counter({"en": 1, SHARED: 1, sender: 4})
     for found in matches:
         languages = {sense.language for match in found[:1] for sense in match.senses}
         if len(languages) == 1 and not all(sense.weak for sense in found[0].senses):
@@ -107,6 +111,8 @@ def look_up(words: Sequence[str], sender: str) -> Iterator[tuple[int, int, Sense
 
 def _choose(found: list[Match], votes: Counter[str]) -> tuple[int, Sense | None]:
     for match in found:
+        if len(match.senses) == 1 and not match.senses[0].weak:
+            return match.length, match.senses[0]
         if senses := [sense for sense in match.senses if votes[sense.language] or not sense.weak]:
             return match.length, max(senses, key=lambda sense: votes[sense.language])
     return 1, None
@@ -127,11 +133,7 @@ def _load(language: str) -> dict[str, Sense]:
         if tags[name] <= {"filler"}:
             tags[name].add("month")
             values[name] = month
-    countries = _countries(language)
-    everyday = set(_split(_lists(SHARED)["countries"]["everyday"]))
-    for name in countries:
-        # A name that is also an everyday word or a first name is a country only after "in" or "from".
-        tags[name].add("filler" if name in everyday or tags[name] - {"male", "female"} else "country")
+    countries = _add_countries(language, tags) if language != SHARED else {}
     return {
         phrase: Sense(
             language,
@@ -155,11 +157,17 @@ def _months(language: str) -> dict[str, int]:
     return {name.lower().rstrip("."): month for month, name in names if name.rstrip(".").isalpha()}
 
 
-def _countries(language: str) -> dict[str, str]:
-    if language == SHARED:
-        return {}
-    nationalities = _lists(language)["nationalities"].items()
-    return country_names(language) | {word: code for code, words in nationalities for word in _split(words)}
+def _add_countries(language: str, tags: dict[str, set[str]]) -> dict[str, str]:
+    """Tag a language's names for countries and nationalities, and return the country of each."""
+    everyday, ignored = (set(_split(_lists(SHARED)["countries"][kind])) for kind in ("everyday", "ignored"))
+    countries = {name: code for name, code in country_names(language).items() if name not in ignored}
+    for name in countries:
+        tags[name].add("filler" if name in everyday or tags[name] else "country")
+    for code, words in _lists(language).get("nationalities", {}).items():
+        for word in _split(words):
+            tags[word].update(("nationality", "filler"))
+            countries[word] = code
+    return countries
 
 
 @cache

@@ -6,6 +6,8 @@ SPELLED = NUMBER | {"spelled"}
 
 
 def join_numerals(tokens: list[Token]) -> list[Token]:
+    if not any(token.has("numeral", "month", "months") for token in tokens):
+        return tokens
     cursor = Cursor(tokens)
     joined = []
     while cursor:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from bot.reading.quantities import Quantity
-from bot.reading.tokens import Cursor, Token
+from bot.reading.tokens import Cursor, Token, walk
 
 
 @dataclass(slots=True)
@@ -35,14 +35,13 @@ def find_subjects(tokens: list[Token]) -> list[Subject]:
     writer = current = Subject()
     subjects = [writer]
     is_company = False  # the writer takes over again after the clause: "35F with a son of 5, 165cm"
-    cursor = Cursor(tokens)
-    while cursor:
-        token = cursor[0]
+    for token, cursor in walk(tokens):
         if isinstance(token, Quantity):
             _note_age_position(token, cursor, current)
             current.quantities.append(token)
             current.in_passing = False
-        elif token.has("birth", "year"):
+            continue
+        if token.has("birth", "year"):
             current.births.append(token)
         elif _names_another(cursor, current):
             is_company = bool(writer.quantities or writer.sexes) and _follows(cursor, "with")
@@ -55,7 +54,6 @@ def find_subjects(tokens: list[Token]) -> list[Subject]:
             if cursor.beyond(-1, "stop", "link", "am").has("correction"):
                 current.sexes.clear()
             current.sexes.append(token)
-        cursor.take()
     return subjects
 
 
@@ -85,11 +83,11 @@ def _introduce(cursor: Cursor, current: Subject, subjects: list[Subject]) -> Sub
     after_a_verb = before.has("unknown") and not (
         noun.has("parent") and cursor[-1] is before
     )  # not "new mum"
-    subject = Subject(noun, in_passing=after_a_verb or before.has("with", "self", "am"))
+    subject = Subject(noun, in_passing=after_a_verb or before.has("with", "self", "am", "at", "to"))
     last = current.quantities[-1] if current.quantities else None
     if last is cursor[-1] and last and (_follows(cursor, "my", "with") or not current.is_measured):
         subject.quantities.append(current.quantities.pop())  # "my 7 year old son"
-    elif last is cursor[-1] and noun.has("thing"):
+    elif last is cursor[-1] and last and noun.has("thing") and not last.after_sex:
         subject.quantities.append(current.quantities.pop())  # "a 20kg bag"
     elif _names_who_was_measured(cursor, current):
         return current
@@ -121,6 +119,8 @@ def _gives_a_sex(cursor: Cursor) -> bool:
         return False
     if token.has("years") and cursor[1].has("year"):
         return False  # "nam 2020"
+    if token.has("address") and cursor.beyond(1, "stop").has("self", "am"):
+        return cursor.beyond(-1, "link", "stop").has("quantity", "am", "for")  # not "man, I feel fat"
     # After a word, a letter may be a size, a grade or an initial.
     is_attribute = cursor[-1].has("other") or (cursor[-1].has("unknown") and not cursor[1].has("quantity"))
     return not (token.has("letter") and is_attribute)

@@ -7,8 +7,9 @@ from itertools import combinations
 from typing import cast
 
 from bot.person import HeightUnit, Units, WeightUnit
-from bot.reading.quantities import UNITS, Quantity, dotted_feet
+from bot.reading.quantities import Quantity, dotted_feet
 from bot.reading.results import RANGES, Draft, Field, within
+from bot.reading.units import UNITS
 from inference.body import bmi
 
 Placing = dict[Field, Quantity]
@@ -28,9 +29,9 @@ def fill(placing: Placing, known: Draft) -> Draft:
     weight_unit: str = known.units.weight
     assumed = known.weight_unit_assumed
     if height := placing.get("height"):
-        height_cm, height_unit = _height(height)
+        height_cm, height_unit = height_of(height)
     weight = placing.get("weight")
-    if weight or (assumed and height and weight_kg):
+    if weight or (assumed and height_cm and weight_kg):
         typed, unit = (weight.value, weight.unit) if weight else (weight_kg or 0, None)
         assumed = unit is None and height_cm is None
         weight_unit = unit or _weight_unit(typed, height_cm, height_unit)
@@ -49,7 +50,8 @@ def measure(quantity: Quantity, field: Field, known: Draft) -> Draft:
     return fill({field: quantity}, known).without("sex", *(other for other in RANGES if other != field))
 
 
-def _height(quantity: Quantity) -> tuple[float, str]:
+def height_of(quantity: Quantity) -> tuple[float, str]:
+    """In cm, with the unit that it was typed in."""
     value, unit = quantity.value, quantity.unit
     if unit is None and 3 <= value < 8:
         value, unit = dotted_feet(quantity.text, value), "ft"
@@ -105,14 +107,22 @@ def place(bare: list[Quantity], fields: list[Field], stated: Placing, known: Dra
 
 
 def _orders(bare: list[Quantity], fields: list[Field]) -> Iterator[Placing]:
-    """The age first if it stands like one, then the usual order; each also with height and weight swapped."""
-    age = next((number for number in bare if number.likely_age and _could_be_age(number)), None)
-    orders: list[Placing] = []
-    if age and "age" in fields:
-        others = [number for number in bare if number is not age]
-        rest = combinations([field for field in fields if field != "age"], len(others))
-        orders += [dict(zip(chosen, others, strict=True)) | {"age": age} for chosen in rest]
+    """The age first if it stands like one, then the usual order, then the number after the sex as the age.
+
+    Each is followed by itself with height and weight swapped.
+    """
+    ages = [number for number in bare if "age" in fields and _could_be_age(number)]
+    others = [field for field in fields if field != "age"]
+
+    def with_age(age: Quantity) -> list[Placing]:
+        rest = [number for number in bare if number is not age]
+        return [
+            dict(zip(chosen, rest, strict=True)) | {"age": age} for chosen in combinations(others, len(rest))
+        ]
+
+    orders = [order for age in ages if age.likely_age for order in with_age(age)]
     orders += [dict(zip(chosen, bare, strict=True)) for chosen in combinations(fields, len(bare))]
+    orders += [order for age in ages if age.after_sex for order in with_age(age)]
     for order in orders:
         yield order
         if "height" in order and "weight" in order:

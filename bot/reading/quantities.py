@@ -7,28 +7,10 @@ from typing import Literal
 
 from bot.reading.numerals import is_year
 from bot.reading.results import Field
-from bot.reading.tokens import Cursor, Token
-from inference.body import CM_PER_INCH, KG_PER_POUND, POUNDS_PER_STONE
+from bot.reading.tokens import Cursor, Token, walk
+from bot.reading.units import UNITS, unit_after
+from inference.body import POUNDS_PER_STONE
 
-# Each unit's field, and its size in cm, kg or years.
-UNITS: dict[str, tuple[Field, float]] = {
-    "cm": ("height", 1),
-    "mm": ("height", 0.1),
-    "m": ("height", 100),
-    "ft": ("height", 12 * CM_PER_INCH),
-    "in": ("height", CM_PER_INCH),
-    "kg": ("weight", 1),
-    "g": ("weight", 0.001),
-    "lb": ("weight", KG_PER_POUND),
-    "oz": ("weight", KG_PER_POUND / 16),
-    "st": ("weight", POUNDS_PER_STONE * KG_PER_POUND),
-    "years_old": ("age", 1),
-    "years": ("age", 1),
-    "months": ("age", 1 / 12),
-    "weeks": ("age", 7 / 365),
-    "days": ("age", 1 / 365),
-}
-_UNIT_TAGS = frozenset(UNITS)
 # The smaller unit that may follow a larger one, and how many of it make one of the larger.
 PARTS = {
     "m": ("cm", 100),
@@ -41,7 +23,7 @@ PARTS = {
 }
 QUANTITY = frozenset({"quantity"})
 ASIDE = frozenset({"aside"})
-_DAY_AND_MONTH = re.compile(r"(0[1-9]|[12]\d|3[01])\.(0[1-9]|1[0-2])")
+_DATE_OR_CODE = re.compile(r"(0[1-9]|[12]\d|3[01])\.(0[1-9]|1[0-2])|0\d{3,}")  # 14.03, 0142
 
 
 @dataclass(slots=True)
@@ -58,7 +40,6 @@ class Quantity(Token):
     vouched: bool = False  # a label, or "I am", says that it is someone's measurement
     likely_age: bool = False  # it stands where only an age does
     after_sex: bool = False
-    loose: bool = False  # it has no label, and touches a word that it may belong to
     doubts: dict[Field, str] = dataclasses.field(default_factory=dict)  # the word to query, by field
 
 
@@ -66,11 +47,11 @@ def group(tokens: list[Token], *, vietnamese: bool) -> list[Token]:
     """The tokens, with each number and its units replaced by a `Quantity`, or by an aside."""
     cursor = Cursor(tokens)
     # A lone dash before a number is a minus sign; several are bullets or separators.
-    dashes = sum(_is_minus(cursor, offset) for offset in range(len(tokens)))
+    dashes = [at.position for token, at in walk(tokens) if token.text == "-" and _is_minus(at)]
     short_metres = vietnamese and not _holds_height(tokens)
     grouped: list[Token] = []
     while cursor:
-        if dashes == 1 and _is_minus(cursor, 0):
+        if dashes == [cursor.position]:
             cursor.take()
             cursor[0].value *= -1
         if cursor[0].has("number"):
@@ -87,15 +68,13 @@ def _note_bracketed_unit(tokens: list[Token]) -> None:
     """Let a label reach past the "(cm)" of "height (cm): 170", and take no "(m)" there for a sex."""
     if len(tokens) > 3 and tokens[-1].text == ")":
         label, bracket, unit, _ = tokens[-4:]
-        if label.has("height", "weight", "age") and bracket.has("bracket") and unit.has(*_UNIT_TAGS):
-            tokens[-3:] = [Token(unit.text, frozenset({"link", "heading"}) | unit.tags & _UNIT_TAGS)]
+        if label.has("height", "weight", "age") and bracket.has("bracket") and unit.has(*UNITS):
+            tokens[-3:] = [Token(unit.text, frozenset({"link"}) | unit.tags.intersection(UNITS))]
 
 
-def _is_minus(cursor: Cursor, offset: int) -> bool:
-    dash, number = cursor[offset], cursor[offset + 1]
-    if dash.text != "-" or not (number.glued and number.has("number")):
-        return False
-    return not dash.glued or cursor[offset - 1].text in (":", "=", "(")
+def _is_minus(cursor: Cursor) -> bool:
+    before, dash, number = cursor[-1], cursor[0], cursor[1]
+    return number.glued and number.has("number") and (not dash.glued or before.has("link", "bracket"))
 
 
 def _holds_height(tokens: list[Token]) -> bool:
@@ -110,7 +89,7 @@ def _is_implied_metre(cursor: Cursor, short_metres: bool) -> bool:
     if not cursor[0].has("m"):
         return False
     if cursor[0].has("letter_m"):
-        return short_metres and cursor[1].glued and cursor[1].has("number") and _unit(cursor, 1) is None
+        return short_metres and cursor[1].glued and cursor[1].has("number") and unit_after(cursor, 1) is None
     return cursor[1].has("number", "half") or (cursor[1].has("and") and cursor[2].has("number"))
 
 
@@ -142,14 +121,14 @@ def _range(cursor: Cursor) -> Token:
 
 
 def _quantity(cursor: Cursor) -> Token:
-    unit = _unit(cursor, 0)
+    unit = unit_after(cursor, 0)
     counts = cursor.beyond(-1, "of").has("parent") and cursor[0].value < 12  # "mum of 3"
     is_money = cursor[-1].has("currency")
     number = cursor.take()
     quantity = Quantity(number.text, QUANTITY, number.glued, number.value, spelled=number.has("spelled"))
     if fraction := _fraction(cursor):
         quantity.value += fraction
-        unit = _unit(cursor, -1)
+        unit = unit_after(cursor, -1)
     if is_year(number) and unit not in ("mm", "g"):
         cursor.accept("years")
         return Token(number.text, frozenset({"year"}), value=number.value)
@@ -161,7 +140,7 @@ def _quantity(cursor: Cursor) -> Token:
         return quantity
     if counts:
         cursor.accept("child")
-    if _takes_another_unit(cursor) or counts or is_money or _DAY_AND_MONTH.fullmatch(number.text):
+    if _takes_another_unit(cursor) or counts or is_money or _DATE_OR_CODE.fullmatch(number.text):
         return Token(number.text, ASIDE)
     return _without_unit(cursor, quantity)
 
@@ -174,58 +153,6 @@ def _takes_another_unit(cursor: Cursor) -> bool:
         cursor.take()
         return True
     return False
-
-
-def _unit(cursor: Cursor, offset: int) -> str | None:
-    """The unit of the number at `offset`. Some words are units only in the right company."""
-    word = cursor[offset + 1]
-    if word.tags.isdisjoint(_UNIT_TAGS):
-        return None
-    before, number, after = cursor[offset - 1], cursor[offset], cursor[offset + 2]
-    unit = max(word.tags & _UNIT_TAGS)
-    if word.has("letter_m"):
-        fits = _is_metres(cursor, offset)
-    elif word.has("mark"):
-        return "ft" if number.value < 9 and not before.has("mark", "ft", "separator", "number") else unit
-    elif word.has("place"):  # "30 in Mexico"
-        fits = word.glued or not (after.country or after.has("unknown", "filler", "link", "my", "month"))
-    elif word.has("male"):  # "nam" for "năm", as in "tap gym 2 nam"
-        fits = number.value < 12 and before.has("unknown", "during")
-    elif word.has("suffix"):  # "70k" is kilos only among measurements
-        fits = before.has("weight", "number", "cm", "m") and number.value < 200
-    elif word.has("weight", "age"):
-        fits = not _labels_the_next(cursor, offset)
-    else:
-        fits = word.glued or not word.has("tight")
-    return unit if fits else None
-
-
-def _labels_the_next(cursor: Cursor, offset: int) -> bool:
-    """Vietnamese "tuổi" and "cân" are units and labels both: "nặng 60 tuổi 25"."""
-    before, number, word, after = (cursor[offset + step] for step in (-1, 0, 1, 2))
-    if after.text == ":":
-        return True
-    if (
-        not after.has("number")
-        or cursor[offset + 3].has(*_UNIT_TAGS.difference(word.tags))
-        and not cursor[offset + 3].has("male", "weight")
-    ):
-        return False
-    labelled = cursor[offset - 2] if before.has("link") else before
-    if labelled.has("height", "weight", "age"):
-        return not labelled.tags & word.tags & {"weight", "age"}
-    return word.has("age") and before.has("number", "cm") and 2 <= after.value < number.value
-
-
-def _is_metres(cursor: Cursor, offset: int) -> bool:
-    """Whether the letter m after a number is the unit, rather than a sex after an age."""
-    number, letter, after = cursor[offset], cursor[offset + 1], cursor[offset + 2]
-    if letter.glued and (number.value > 120 or (number.value < 4 and after.glued and after.has("number"))):
-        return True
-    if number.value == 2 and "." not in number.text:
-        toddler = after.value >= 70 and cursor[offset + 3].has("cm")
-        return not toddler and (letter.glued or not after.has("edge"))
-    return 0 < number.value < 2 or (number.value < 4 and "." in number.text)
 
 
 def _with_unit(cursor: Cursor, quantity: Quantity, unit: str) -> Quantity:
@@ -252,14 +179,14 @@ def _part(cursor: Cursor, unit: str, whole: float) -> float:
     small, per_whole = PARTS[unit]
     start = cursor.position
     joint = cursor.accept("and", "stop", "separator") if cursor[1].has("number") else None
-    number, named = cursor[0], _unit(cursor, 0)
+    number, named = cursor[0], unit_after(cursor, 0)
     if number.has("number") and number.value < per_whole * (10 if unit == "m" and number.glued else 1):
         cursor.take()
         value = number.value + _fraction(cursor)
         if cursor[0].has(small) and (named or cursor[-1] is not number) and (unit != "kg" or value >= 100):
             cursor.take()
             return value / per_whole
-        if named == "ft" == unit and number.glued and not cursor[1].glued:
+        if named == "ft" == unit and number.glued and not (cursor[1].glued and cursor[1].has("number")):
             cursor.take()  # 5'8'
             return value / per_whole
         if named is None and not cursor[0].has("other_unit") and _may_go_unnamed(unit, whole, number, joint):
@@ -285,7 +212,7 @@ def _without_unit(cursor: Cursor, quantity: Quantity) -> Quantity:
     part = cursor[offset]
     if not (part.has("number") and quantity.text.isdecimal()):
         return quantity
-    unit = _unit(cursor, offset)
+    unit = unit_after(cursor, offset)
     if 4 <= quantity.value <= 7 and part.value < 12 and unit in (None, "in"):
         quantity.unit, per_whole = "ft", 12
     elif quantity.value == 1 and 40 <= part.value < 100 and unit in (None, "cm"):

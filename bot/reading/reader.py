@@ -11,10 +11,11 @@ from bot.reading.judging import Findings, Setting, judge
 from bot.reading.numerals import join_numerals
 from bot.reading.people import Subject, find_subjects
 from bot.reading.placing import fill, is_plausible
-from bot.reading.quantities import group
+from bot.reading.quantities import Quantity, group
 from bot.reading.relevance import is_about_a_body
-from bot.reading.results import FIELDS, Draft, Question, Reading, Understood, Unrelated, Weight, ask, settle
-from bot.reading.tokens import Cursor, Token, normalise, tokenise
+from bot.reading.results import FIELDS, Draft, Question, Reading, Understood, Unrelated, Weight
+from bot.reading.settling import ask, settle
+from bot.reading.tokens import Cursor, Token, normalise, tokenise, walk
 
 # A comma that may stand between two fields rather than in a decimal: "175,70", "25,170", 5'8,70.
 _LISTING_COMMA = re.compile(r"\d{3},\d\d|\d,\d{3}|'\d\d?,\d\d|[^\d\s],\d\d,\d\d|\d,\d\d,[^\d\s]")
@@ -63,18 +64,24 @@ def _parse(text: str, sender: str, *, commas_separate: bool = False) -> Message:
     tokens = group(tokens, vietnamese=sender == "vi" or any(token.has("vietnamese") for token in tokens))
     apply_cues(tokens)
     note_doubts(tokens)
-    strays = sum(token.has("unknown", "aside", "thing") for token in tokens)
+    strays = sum(
+        token.has("unknown", "aside", "thing")
+        or (isinstance(token, Quantity) and token.field is None and cursor[-1].has("at"))  # "see you at 5"
+        for token, cursor in walk(tokens)
+    )
     return Message(tokens, find_subjects(tokens), _country(tokens), strays)
 
 
 def _country(tokens: list[Token]) -> str | None:
     """The country that a message names, if it names just one."""
-    named = {
-        token.country
-        for position, token in enumerate(tokens)
-        if token.country and (token.has("country") or Cursor(tokens, position)[-1].has("place"))
-    }
+    named = {token.country for token, cursor in walk(tokens) if token.country and _is_a_country(cursor)}
     return named.pop() if len(named) == 1 else None
+
+
+def _is_a_country(cursor: Cursor) -> bool:
+    if cursor[0].has("nationality"):  # not in "in Spanish" or "Mexican food"
+        return not (cursor[-1].has("at") or cursor[1].has("unknown"))
+    return cursor[0].has("country") or cursor[-1].has("place")
 
 
 def _read_body(message: Message, setting: Setting) -> Reading:
@@ -115,7 +122,7 @@ def _read_answer(message: Message, setting: Setting, earlier: Question) -> Readi
     found = judge(subjects[0], setting)
     if _is_chatter(found, subjects[0], message, earlier) or _starts_afresh(found, subjects[0], earlier):
         return None
-    return _conclude(found, fill(found.placing, known))
+    return _conclude(found, known)
 
 
 def _choose_by_unit(message: Message, earlier: Question) -> Reading | None:
@@ -128,12 +135,18 @@ def _choose_by_unit(message: Message, earlier: Question) -> Reading | None:
 
 
 def _is_chatter(found: Findings, subject: Subject, message: Message, earlier: Question) -> bool:
-    if found.given == {"sex"} and "sex" not in earlier.fields:
-        return any(word.has("noun", "kin", "pronoun") for word in subject.sexes)  # "ok dude"
-    is_explicit = any(quantity.field or quantity.vouched for quantity in found.placing.values())
-    asks_of_a_word = message.strays == 1 and any(query.doubt == "unknown_word" for query in found.queries)
-    return not found.given or (
-        message.strays > 0 and not (is_explicit or asks_of_a_word or len(found.given) > 1)
+    if found.given == {"sex"}:
+        if "sex" not in earlier.fields:
+            return any(word.has("noun", "kin", "pronoun") for word in subject.sexes)
+        if message.tokens[0].has("filler") and subject.sexes[0].has("address"):
+            return not any(token.has("am") for token in message.tokens)  # "ok dude"
+    if not message.strays or len(found.given) > 1:
+        return not found.given
+    has_odd_unit = message.strays == 1 and any(
+        query.options and query.field == "weight" for query in found.queries
+    )
+    return not (
+        has_odd_unit or any(quantity.field or quantity.vouched for quantity in found.placing.values())
     )
 
 

@@ -3,7 +3,7 @@
 from bot.reading.judging import Findings
 from bot.reading.people import Subject
 from bot.reading.placing import fill, is_plausible
-from bot.reading.results import Draft
+from bot.reading.results import FIELDS, Draft
 
 SHORTEST_LONE_HEIGHT_CM = 140  # a smaller number, alone, could be anything
 MOST_SPARE_NUMBERS = 8
@@ -15,8 +15,10 @@ def is_about_a_body(subject: Subject, found: Findings, strays: int) -> bool:
     placing = found.placing
     if found.spare and len(found.spare) <= MOST_SPARE_NUMBERS:
         opening = [number for number in found.spare if not number.likely_age]
-        placing = dict(zip(("height", "weight"), opening, strict=False)) | placing
+        placing = dict(zip(FIELDS[:2], opening, strict=False)) | placing
     sizes = [quantity for name, quantity in placing.items() if name != "age"]
+    if len(subject.quantities) >= 3 and strays <= 2 and subject.quantities[-1].after_sex:
+        return True  # it ends like "m 25"
     if not sizes:
         return has_sex and "age" in found.given and subject.noun is None and not strays
     if any(size.vouched and size.field for size in sizes):
@@ -31,4 +33,4 @@ def is_about_a_body(subject: Subject, found: Findings, strays: int) -> bool:
         return signs >= (5 if strays > 1 else 4) or (has_sex and signs >= 3 and not strays)
     if strays:
         return signs >= (4 if strays > 1 and len(found.spare) < 4 else 3)
-    return signs >= 2 or (found.draft.height_cm or 0) >= SHORTEST_LONE_HEIGHT_CM
+    return signs >= 2 or ("height" in placing and sizes[0].value >= SHORTEST_LONE_HEIGHT_CM)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bot.person import Person, Units, WeightUnit
-from inference.body import AGE_RANGE, BMI_RANGE, HEIGHT_RANGE_CM, SEXES, WEIGHT_RANGE_KG, Sex
+from inference.body import AGE_RANGE, HEIGHT_RANGE_CM, WEIGHT_RANGE_KG, Sex
 
 Field = Literal["height", "weight", "sex", "age"]
 FIELDS: tuple[Field, ...] = ("height", "weight", "sex", "age")
@@ -24,6 +24,7 @@ Doubt = Literal[
     "two_people",
     "two_systems",  # "66 170": inches and pounds, or kg and cm
 ]
+_METRIC = Units()
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Draft:
     weight_kg: float | None = None
     sex: Sex | None = None
     age: int | None = None
-    units: Units = Units()
+    units: Units = _METRIC
     country: str | None = None
     # A weight typed with no unit and no height is held as kg until the height shows its system.
     weight_unit_assumed: bool = False
@@ -44,7 +45,8 @@ class Draft:
 
     @property
     def missing(self) -> tuple[Field, ...]:
-        return tuple(field for field in FIELDS if self.value(field) is None)
+        values = (self.height_cm, self.weight_kg, self.sex, self.age)
+        return tuple([field for field, value in zip(FIELDS, values, strict=True) if value is None])
 
     @property
     def impossible(self) -> Field | None:
@@ -55,8 +57,7 @@ class Draft:
         return None
 
     def without(self, *fields: Field) -> "Draft":
-        blank = Draft()
-        height, weight, sex, age = (blank if field in fields else self for field in FIELDS)
+        height, weight, sex, age = [_BLANK if field in fields else self for field in FIELDS]
         return _combine(height, weight, sex.sex, age.age, self.country)
 
     def over(self, base: "Draft") -> "Draft":
@@ -65,6 +66,9 @@ class Draft:
         weight = base if self.weight_kg is None else self
         age = base.age if self.age is None else self.age
         return _combine(height, weight, self.sex or base.sex, age, self.country or base.country)
+
+
+_BLANK = Draft()
 
 
 def _combine(height: Draft, weight: Draft, sex: Sex | None, age: int | None, country: str | None) -> Draft:
@@ -104,26 +108,6 @@ Reading = Understood | Question | Refusal | Unrelated
 class Weight:
     kg: float
     unit: WeightUnit
-
-
-def settle(draft: Draft) -> Understood | Question | Refusal:
-    """What a draft amounts to: a person, the next question, or a value that no body has."""
-    if draft.height_cm is None or draft.weight_kg is None or draft.sex is None or draft.age is None:
-        return ask(draft, draft.missing[0])
-    if field := draft.impossible:
-        return Refusal(field)
-    person = Person(draft.height_cm, draft.weight_kg, draft.sex, draft.age, draft.units)
-    return Understood(person, draft.country) if within(person.bmi, BMI_RANGE) else Refusal("bmi")
-
-
-def ask(
-    draft: Draft, field: Field, doubt: Doubt = "missing", options: tuple[Draft, ...] = (), quote: str = ""
-) -> Question:
-    """A question about `field`. Each option holds only what choosing it would add to the draft."""
-    if field == "sex":
-        options = tuple(Draft(sex=sex) for sex in SEXES)
-    fields = (field, *(other for other in draft.missing if other != field))
-    return Question(draft, fields, doubt, tuple(option.over(draft) for option in options), quote)
 
 
 def within(value: float, bounds: tuple[float, float]) -> bool:

@@ -1,12 +1,10 @@
 """Sorts a subject's quantities into each field's values and bare numbers, and drops the rest."""
 
-from bot.reading.doubts import YOUNGEST_TEEN
-from bot.reading.placing import Placing, agree, fill, is_plausible, measure
+from bot.reading.placing import Placing, agree, fill, height_of, is_plausible, measure
 from bot.reading.quantities import Quantity
 from bot.reading.results import RANGES, Draft, Field
 
 TALLEST_INFANT_CM = 125  # of a child whose age might be given in months
-TALLEST_PRETEEN_CM = 160
 
 
 def relevant(quantities: list[Quantity], known: Draft) -> list[Quantity]:
@@ -14,7 +12,7 @@ def relevant(quantities: list[Quantity], known: Draft) -> list[Quantity]:
     stated = [each for each in quantities if each.status != "skipped"]
     heights = [each for each in stated if each.field == "height" or (not each.field and each.value > 1)]
     height_cm = max(
-        (measure(each, "height", known).height_cm or 0 for each in heights if not each.loose),
+        (height_of(each)[0] for each in heights if not each.doubts),
         default=known.height_cm or 0,
     )
     has_weight = any(each.field == "weight" and each.value > 0 for each in stated)
@@ -32,11 +30,11 @@ def _is_a_count(quantity: Quantity, height_cm: float, *, alone: bool) -> bool:
         return False
     if quantity.unit in ("months", "weeks", "days"):
         return height_cm > TALLEST_INFANT_CM and not alone
-    if quantity.unit not in (None, "years") or quantity.value >= YOUNGEST_TEEN:
-        return False
-    if quantity.spelled and quantity.unit is None:
+    if quantity.unit == "years":
+        return "age" in quantity.doubts and not quantity.hedge
+    if quantity.unit is None and quantity.spelled and quantity.value < 10:
         return quantity.value == 1 or not (quantity.likely_age or quantity.after_sex or alone)
-    return quantity.loose and height_cm > TALLEST_PRETEEN_CM and quantity.value.is_integer()
+    return False
 
 
 def values_by_field(quantities: list[Quantity]) -> dict[Field, list[Quantity]]:
@@ -44,7 +42,8 @@ def values_by_field(quantities: list[Quantity]) -> dict[Field, list[Quantity]]:
     values: dict[Field, list[Quantity]] = {}
     for field in RANGES:
         if own := [each for each in quantities if each.field == field]:
-            values[field] = [each for each in own if each.status == "current"][-1:] or own
+            firm = [each for each in own if not (each.hedge and each.doubts)] or own
+            values[field] = [each for each in firm if each.status == "current"][-1:] or firm
     for field, own in values.items():
         if len(own) > 1:
             others = {name: each[0] for name, each in values.items() if len(each) == 1}
@@ -67,7 +66,7 @@ def bare_numbers(quantities: list[Quantity], stated: Placing, places: int) -> li
     if len(bare) > places:
         # Beside an unknown word, a number counts something else, unless it might be a correction.
         firm = [*stated.values(), *(each for each in bare if not each.doubts)]
-        bare = [each for each in bare if not (each.loose and each.doubts) or _nearest(each, firm, 1.08)]
+        bare = [each for each in bare if not each.doubts or (not each.hedge and _nearest(each, firm, 1.08))]
     if len(bare) > places:
         bare = [each for each in bare if not _repeats(each, stated)]
     return bare

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from bot.countries import flag_country
 from bot.reading.lexicon import look_up
@@ -21,7 +23,9 @@ class Token:
 
 
 LONGEST_TEXT = 4096  # Telegram's own limit
+MOST_PIECES = 500  # words, numbers and signs
 MOST_NUMBERS = 40  # more is a table or a log, not a person
+MOST_DIGITS = 12
 
 EDGE = Token("", frozenset({"stop", "edge"}))
 NUMBER = frozenset({"number"})
@@ -48,6 +52,8 @@ _REWRITES = [
         (r"(?<!\S)\.(?=\d\d ?m)", "0."),
         (r"(?<=\d\d)'(?=\d\b|\dk)", "."),  # 70'5 kg
         (r"(?<=\d)(cm|kg|lbs|см|кг)(?![srg]\b)(?=[^\W\d])", r"\1 "),  # 55kgf24
+        (r"(?<=\d) ?\((cm|in|kg|lbs?|см|кг)\)", r" \1"),
+        (r"(?<=\b[^\W\d])\.(?=[^\W\d]\b)|(?<=\bee)\. ?(?=uu)", ""),  # U.S., EE. UU.
         (r"[-=]{1,3}>", "→"),
         (r"(?<=\w)-(?=[^\W\d])|(?<=[^\W\d])-(?=\d)", " "),  # 26-year-old
     )
@@ -65,7 +71,7 @@ _PIECE = re.compile(
     | (?P<digits>\d+(?:[.,]\d+)*)
     | (?P<word>[^\W\d]+)
     | (?P<flag>[🇦-🇿]{{2}})
-    | (?P<sign>[\s\S]|$)
+    | (?P<sign>[\s\S])
     )""",
     re.VERBOSE,
 )
@@ -82,7 +88,9 @@ def normalise(text: str) -> str:
 
 def tokenise(text: str, sender: str, *, commas_separate: bool = False) -> list[Token]:
     """The tokens of normalised text. Emoji and signs that mean nothing here are left out."""
-    pieces = [piece for piece in _PIECE.finditer(text) if piece["sign"] != ""]
+    pieces = list(islice(_PIECE.finditer(text), MOST_PIECES + 1))
+    if len(pieces) > MOST_PIECES:
+        return []
     # A comma is looked up as a semicolon, since the word lists are themselves split at commas.
     words = [";" if piece["sign"] == "," else piece[piece.lastgroup or 0] for piece in pieces]
     tokens: list[Token] = []
@@ -106,6 +114,8 @@ def tokenise(text: str, sender: str, *, commas_separate: bool = False) -> list[T
 
 def _numbers(digits: str, glued: bool, commas_separate: bool) -> list[Token]:
     """One number, or several with marks between them: "1,72,68,4" is 1.72 and 68.4."""
+    if digits.isdecimal() and len(digits) <= MOST_DIGITS:
+        return [Token(digits, NUMBER, glued, float(digits))]
     separator = "," if "," in digits else "."
     parts = digits.split(separator)
     listed = len(parts) > 2 or (separator == "," and (commas_separate or "." in digits))
@@ -118,10 +128,17 @@ def _numbers(digits: str, glued: bool, commas_separate: bool) -> list[Token]:
             numbers.append(part)
     tokens = []
     for number in numbers:
-        readable = len(number) <= 12 and number.count(".") <= 1
+        readable = len(number) <= MOST_DIGITS and number.count(".") <= 1
         token = Token(number, NUMBER, glued, float(number)) if readable else Token(number, UNKNOWN, glued)
         tokens += [token, Token(";", frozenset({"stop"}), glued=True)]
     return tokens[:-1]
+
+
+def walk(tokens: list[Token]) -> Iterator[tuple[Token, "Cursor"]]:
+    """Each token, with a cursor that stands on it."""
+    cursor = Cursor(tokens)
+    for cursor.position, token in enumerate(tokens):
+        yield token, cursor
 
 
 class Cursor:
@@ -141,8 +158,9 @@ class Cursor:
         return self._tokens[index] if 0 <= index < len(self._tokens) else EDGE
 
     def take(self) -> Token:
+        token = self[0]
         self.position += 1
-        return self[-1]
+        return token
 
     def accept(self, *tags: str) -> Token | None:
         return self.take() if self[0].has(*tags) else None
@@ -150,6 +168,6 @@ class Cursor:
     def beyond(self, step: int, *tags: str) -> Token:
         """The nearest token on one side (`step` is 1 or -1) past a few that have one of `tags`."""
         for offset in range(step, 6 * step, step):
-            if not (token := self[offset]).has(*tags):
+            if (token := self[offset]).tags.isdisjoint(tags):
                 break
         return token

@@ -12,7 +12,7 @@ from bot.errors import UserError
 from bot.language import translatable
 from bot.populations.publishing import install_shipped
 from storage.cipher import WrongKeyError
-from storage.database import Database, NewerSchemaError
+from storage.database import BadAddressError, Database, NewerSchemaError
 
 
 @contextmanager
@@ -22,6 +22,11 @@ def open_database(config: Config, *, with_key: bool) -> Iterator[Database]:
     except NewerSchemaError:
         raise UserError(
             translatable("This database was written by a newer Weighin. Upgrade first.")
+        ) from None
+    except BadAddressError:
+        raise UserError(
+            translatable("{name} must be a PostgreSQL address: postgres://user:password@host/name."),
+            name="DATABASE_URL",
         ) from None
     with closing(database):
         if with_key:
@@ -34,11 +39,12 @@ def open_database(config: Config, *, with_key: bool) -> Iterator[Database]:
 def existing_secret(config: Config) -> str | None:
     if config.weighin_secret_key or config.database_url or not config.key_file.exists():
         return config.weighin_secret_key
-    return config.key_file.read_text().strip()
+    return _read_secret(config.key_file)
 
 
 def _unlock(database: Database, config: Config) -> None:
-    secret = existing_secret(config)
+    # In this order, because another process may be making the key file and then using it just now.
+    has_key, secret = database.has_key, existing_secret(config)
     if not secret and database.is_shared:
         raise UserError(
             translatable(
@@ -46,7 +52,7 @@ def _unlock(database: Database, config: Config) -> None:
                 "32 characters or more, for every process."
             )
         )
-    if not secret and database.has_key:
+    if not secret and has_key:
         raise UserError(
             translatable(
                 "The key to this database is missing. Set WEIGHIN_SECRET_KEY, or put the key file back "
@@ -75,4 +81,17 @@ def _generate_secret(key_file: Path) -> str:
         # A link appears whole and never replaces: if two processes race, both use the winner's key.
         with suppress(FileExistsError):
             key_file.hardlink_to(Path(draft.name))
-    return key_file.read_text()
+    return _read_secret(key_file)
+
+
+def _read_secret(key_file: Path) -> str:
+    secret = key_file.read_text(errors="replace").strip()
+    if len(secret) < MIN_KEY_LENGTH:
+        raise UserError(
+            translatable(
+                "The key file at {path} is damaged. Put a copy back, or set WEIGHIN_SECRET_KEY. "
+                "Nothing was changed."
+            ),
+            path=key_file,
+        )
+    return secret

@@ -1,9 +1,11 @@
 """Opening SQLite or PostgreSQL, and bringing its schema up to date."""
 
 import sqlite3
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import sqlalchemy as sa
 from cryptography.fernet import Fernet
@@ -13,6 +15,7 @@ from storage.transaction import Transaction
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 
+_SQLITE_WAIT_SECONDS = 10
 _SQLITE_SETUP = """
     PRAGMA journal_mode = WAL;
     PRAGMA synchronous = FULL;  -- a commit survives a power cut
@@ -22,10 +25,16 @@ _SQLITE_SETUP = """
 """
 # A server that has gone silent must look like one that is down, and soon.
 _POSTGRES_TIMEOUTS = {"connect_timeout": 3, "tcp_user_timeout": 10_000, "keepalives_idle": 5}
+# SQLSTATE codes: a standby that is not promoted yet, and the class of "program limit exceeded".
+_READ_ONLY, _OVER_LIMIT = "25006", "54"
 
 
 class NewerSchemaError(Exception):
     """The database was written by a later release."""
+
+
+class BadAddressError(Exception):
+    """This is not a PostgreSQL address."""
 
 
 class Database:
@@ -59,11 +68,28 @@ class Database:
 
     def scrub(self) -> None:
         """Empty SQLite's write-ahead log, where deleted rows would linger. It never waits for a reader."""
-        if not self.is_shared:
-            with self._engine.connect() as connection:
-                _, pages, copied = connection.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)").one()
-                if pages == copied > 0:
-                    connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        if self.is_shared:
+            return
+        with self._engine.connect() as connection:
+            connection.exec_driver_sql("PRAGMA busy_timeout = 0")
+            try:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()
+            finally:
+                connection.exec_driver_sql(f"PRAGMA busy_timeout = {_SQLITE_WAIT_SECONDS * 1000}")
+
+    def limit_silence(self, seconds: int) -> None:
+        """Have PostgreSQL end a transaction of ours that falls silent, as when our machine vanishes.
+
+        Its locks would otherwise hold up the other processes for hours.
+        """
+
+        def configure(connection: Any, _: object) -> None:
+            connection.execute(f"SET idle_in_transaction_session_timeout = '{seconds}s'")
+            connection.commit()
+
+        if self.is_shared:
+            sa.event.listen(self._engine, "connect", configure)
+            self._engine.dispose()
 
     def close(self) -> None:
         self._engine.dispose()
@@ -102,7 +128,10 @@ def is_outage(error: BaseException) -> bool:
         return False
     if getattr(error.orig, "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR:
         return False  # SQLite files mistakes in SQL under OperationalError too
-    return error.connection_invalidated or isinstance(error, sa.exc.OperationalError)
+    state = getattr(error.orig, "sqlstate", None) or ""
+    if error.connection_invalidated or state == _READ_ONLY:
+        return True
+    return isinstance(error, sa.exc.OperationalError) and not state.startswith(_OVER_LIMIT)
 
 
 def _sqlite_engine(path: Path) -> sa.Engine:
@@ -112,12 +141,25 @@ def _sqlite_engine(path: Path) -> sa.Engine:
     engine = sa.create_engine(
         sa.URL.create("sqlite", database=str(path)),
         hide_parameters=True,
-        connect_args={"isolation_level": "IMMEDIATE", "timeout": 10},
+        connect_args={"isolation_level": "IMMEDIATE", "timeout": _SQLITE_WAIT_SECONDS},
     )
-    sa.event.listen(engine, "connect", lambda connection, _: connection.executescript(_SQLITE_SETUP))
+    sa.event.listen(engine, "connect", _set_up_sqlite)
     return engine
 
 
+def _set_up_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    # When two processes switch a new file to WAL at once, SQLite fails one of them instead of waiting.
+    for _attempt in range(20):
+        with suppress(sqlite3.OperationalError):
+            connection.executescript(_SQLITE_SETUP)
+            return
+        time.sleep(0.05)
+    connection.executescript(_SQLITE_SETUP)
+
+
 def _postgres_engine(address: str) -> sa.Engine:
-    url = sa.make_url(address).set(drivername="postgresql+psycopg")
-    return sa.create_engine(url, hide_parameters=True, connect_args=_POSTGRES_TIMEOUTS)
+    try:
+        url = sa.make_url(address).set(drivername="postgresql+psycopg")
+        return sa.create_engine(url, hide_parameters=True, connect_args=_POSTGRES_TIMEOUTS)
+    except (ValueError, sa.exc.ArgumentError):
+        raise BadAddressError from None  # the cause may quote a password

@@ -31,6 +31,12 @@ def schedule(tx: Transaction, timer: Timer, due: datetime) -> None:
     tx.upsert(timers, **timer._asdict(), due_at=due.timestamp())
 
 
+def postpone(tx: Transaction, timer: Timer, now: datetime, until: datetime) -> None:
+    """Move a timer that is due, unless it has been fired, moved or cancelled meanwhile."""
+    is_due = timers.c.due_at <= now.timestamp()
+    tx.execute(timers.update().where(_matches(timer), is_due).values(due_at=until.timestamp()))
+
+
 def cancel(tx: Transaction, timer: Timer) -> None:
     tx.execute(timers.delete().where(_matches(timer)))
 

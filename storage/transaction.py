@@ -12,6 +12,8 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 T = TypeVar("T")
 
+_LOCK = sa.text("SELECT pg_advisory_xact_lock(key) FROM unnest(CAST(:keys AS bigint[])) AS key")
+
 
 class Transaction:
     """Reads see what others have committed. To read and then write on that basis, `lock` first."""
@@ -44,10 +46,12 @@ class Transaction:
         insert = self.insert(table).values(values)
         self.execute(insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=values))
 
-    def lock(self, name: str) -> None:
-        """Wait for every other transaction that locked this name, in any process."""
+    def lock(self, *names: str) -> None:
+        """Wait for every other transaction that locked one of these names, in any process."""
+        if not names:
+            return
         if not self._is_sqlite:
-            self.execute(sa.select(sa.func.pg_advisory_xact_lock(zlib.crc32(name.encode()))))
+            self.execute(_LOCK, {"keys": sorted({zlib.crc32(name.encode()) for name in names})})
         elif not cast(sqlite3.Connection, self.connection.connection.driver_connection).in_transaction:
             self.connection.exec_driver_sql("BEGIN IMMEDIATE")
 

@@ -1,7 +1,9 @@
 """`weighin serve`."""
 
 import asyncio
+import os
 import re
+import signal
 
 import click
 
@@ -16,9 +18,11 @@ from bot.startup import open_database
 @click.command()
 def serve() -> None:
     """Run the bot: long polling, or a webhook if WEBHOOK_URL is set."""
+    # Until it serves, there is nothing to finish. A container's first process would ignore the signal.
+    signal.signal(signal.SIGTERM, lambda *_: os._exit(0))
     config = Config.from_environment()
     token = config.telegram_bot_token
-    if not token or not re.fullmatch(r"[\w:-]+", token):
+    if not token or not re.fullmatch(r"[\w:-]+", token, re.ASCII):
         raise UserError(
             translatable(
                 "Set TELEGRAM_BOT_TOKEN to your bot's token. "

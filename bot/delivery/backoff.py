@@ -1,9 +1,19 @@
-"""How long to wait before trying again."""
+"""Trying again, and how long to wait first."""
 
+import asyncio
+import logging
 import random
+from collections.abc import Awaitable, Callable
 from datetime import timedelta
+from itertools import count
+from typing import TypeVar
 
-from telegram.error import RetryAfter, TelegramError
+from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+_LONGEST_PAUSE_SECONDS = 5
 
 
 def backoff_seconds(failures: int, longest: float) -> float:
@@ -16,3 +26,19 @@ def pause_after(error: TelegramError, failures: int, longest: float) -> float:
         return backoff_seconds(failures, longest)
     wait = error.retry_after
     return wait.total_seconds() if isinstance(wait, timedelta) else wait
+
+
+async def insist(call: Callable[[], Awaitable[T]], unless: tuple[type[TelegramError], ...] = ()) -> T:
+    """Repeat a call until it succeeds, the token is rejected, or it fails with one of `unless`."""
+    failures = count(1)
+    while True:
+        try:
+            return await call()
+        except TelegramError as error:
+            if isinstance(error, (InvalidToken, *unless)):
+                raise
+            if isinstance(error, Conflict):
+                log.warning("Another process is polling with this token, or has set a webhook")
+            else:
+                log.warning("Telegram cannot be reached (%s); trying again", type(error).__name__)
+            await asyncio.sleep(pause_after(error, next(failures), _LONGEST_PAUSE_SECONDS))

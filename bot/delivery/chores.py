@@ -28,7 +28,10 @@ async def fire_timers(desk: Desk, bot: Bot, on_fired: Callable[[], None]) -> Non
                 await desk.run(partial(_fire, bot=bot, timer=timer))
             except Exception:
                 log.exception("A %s timer failed, and will be tried again", timer.kind)
-                await desk.run(partial(timers.schedule, timer=timer, due=clock.now() + _FAILED_TIMER_PAUSE))
+                now = clock.now()
+                await desk.run(
+                    partial(timers.postpone, timer=timer, now=now, until=now + _FAILED_TIMER_PAUSE)
+                )
             on_fired()
         await asyncio.sleep(1)
 

@@ -1,7 +1,6 @@
 """Makes one call to Telegram, and says what is to be done about the outcome."""
 
 import logging
-import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +10,7 @@ from telegram.constants import ParseMode
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
 
 from bot.delivery.backoff import pause_after
+from bot.logs import without_digits
 from bot.outgoing import Call, ChatCall, Edit, InlineAnswer, Keyboard, Message, Toast
 
 log = logging.getLogger(__name__)
@@ -59,7 +59,7 @@ async def deliver(bot: telegram.Bot, call: Call, attempt: int = 1) -> Outcome:
         if "thread not found" in reason and isinstance(call, Message) and call.topic_id:
             return await deliver(bot, replace(call, topic_id=None), attempt)  # the topic was deleted
         if "not modified" not in reason:
-            log.warning("Telegram refused a %s: %s", type(call).__name__, re.sub(r"\d", "#", reason))
+            log.warning("Telegram refused a %s: %s", type(call).__name__, without_digits(reason))
         return Done()
     except TelegramError as error:
         limit = _MESSAGE_ATTEMPTS if isinstance(call, ChatCall) else _ANSWER_ATTEMPTS

@@ -2,12 +2,14 @@
 
 import asyncio
 import logging
+import math
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 
 from bot.delivery.desk import Desk
+from bot.delivery.stalls import Stalls
 from storage import jobs
 from storage.jobs import Job, LostClaimError
 from storage.transaction import Transaction
@@ -15,27 +17,28 @@ from storage.transaction import Transaction
 log = logging.getLogger(__name__)
 
 # Only what is in flight at a crash can be sent twice, so this bounds the repeats.
+# A job that Telegram leaves hanging gives up its slot, so that stuck chats cannot hold up the rest.
 SLOTS = 12
-# A job that takes longer gives up its slot, so that a few stuck chats cannot hold up the rest.
-_STALL_SECONDS = 2
-_MAX_RUNNING = 250
+_MAX_IN_HAND = 500
 # Other processes' work, lapsed leases and postponed jobs are noticed this often.
 _LOOK_SECONDS = 0.2
 _RENEW_SECONDS = jobs.LEASE_SECONDS / 4
+# A job that keeps failing is dropped, or it would block its lane for ever.
+_FAILED_JOB_CLAIMS = 3
+_FAILED_JOB_PAUSE_SECONDS = 1
 
 # Returns True if the job is finished and has yet to be removed from the queue.
 Worker = Callable[[Job], Awaitable[bool]]
 
 
 class Dispatcher:
-    def __init__(self, desk: Desk, worker: Worker) -> None:
+    def __init__(self, desk: Desk, worker: Worker, stalls: Stalls) -> None:
         self._desk = desk
         self._worker = worker
-        self._started_at: dict[int, float] = {}
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._stalls = stalls
+        self._in_hand: set[int] = set()  # running, or finished and still in the queue
         self._finished: list[int] = []
-        self._renewed_at = 0.0
-        self._stop_claiming_at = float("inf")
+        self._stop_claiming_at = math.inf
         self._wakeup = asyncio.Event()
 
     def wake(self) -> None:
@@ -47,52 +50,61 @@ class Dispatcher:
         self.wake()
 
     async def run(self) -> None:
-        try:
+        async with asyncio.TaskGroup() as tasks:
+            keeper = tasks.create_task(self._keep_leases())
             while True:
                 self._wakeup.clear()
-                await self._exchange()
-                if self._stop_claiming_at < float("inf") and not (self._started_at or self._wakeup.is_set()):
-                    return
+                for job in await self._exchange():
+                    self._in_hand.add(job.id)
+                    tasks.create_task(self._work(job))
+                if self._stop_claiming_at < math.inf and not (self._in_hand or self._wakeup.is_set()):
+                    break
                 with suppress(TimeoutError):
                     async with asyncio.timeout(_LOOK_SECONDS):
                         await self._wakeup.wait()
-        finally:
-            for task in self._tasks:
-                task.cancel()
-            await asyncio.gather(*self._tasks, return_exceptions=True)
+            keeper.cancel()
 
-    async def _exchange(self) -> None:
+    async def _exchange(self) -> list[Job]:
         """Hand in finished jobs and take new ones, in one transaction."""
-        now = time.monotonic()
         finished, self._finished = self._finished, []
-        to_renew: list[int] = []
-        if now - self._renewed_at > _RENEW_SECONDS:
-            to_renew, self._renewed_at = list(self._started_at), now
-        busy = sum(now - started_at < _STALL_SECONDS for started_at in self._started_at.values())
-        room = min(SLOTS - busy, _MAX_RUNNING - len(self._started_at)) if now < self._stop_claiming_at else 0
-        for job in await self._desk.run(partial(_exchange, finished=finished, to_renew=to_renew, room=room)):
-            # After an outage, a job's lease may have lapsed while it is still in hand here.
-            if job.id not in self._started_at and job.id not in self._finished:
-                self._started_at[job.id] = time.monotonic()
-                task = asyncio.create_task(self._work(job))
-                self._tasks.add(task)
-                task.add_done_callback(self._tasks.discard)
+        running = len(self._in_hand) - len(finished)
+        room = min(SLOTS + self._stalls.count(), _MAX_IN_HAND) - running
+        if time.monotonic() > self._stop_claiming_at:
+            room = 0
+        claimed = await self._desk.run(partial(_exchange, finished=finished, room=room))
+        self._in_hand.difference_update(finished)
+        # After an outage, a job's lease may have lapsed while it is still in hand here.
+        return [job for job in claimed if job.id not in self._in_hand]
 
     async def _work(self, job: Job) -> None:
+        if await self._attempt(job):
+            self._finished.append(job.id)
+        else:
+            self._in_hand.remove(job.id)
+        self.wake()
+
+    async def _attempt(self, job: Job) -> bool:
         try:
-            if await self._worker(job):
-                self._finished.append(job.id)
+            return await self._worker(job)
         except LostClaimError:
             log.info("Job %d was finished elsewhere", job.id)
         except Exception:
-            log.exception("Job %d failed, and will be tried again when its lease ends", job.id)
-        finally:
-            del self._started_at[job.id]
-            self.wake()
+            log.exception("Job %d failed", job.id)
+            if job.claims >= _FAILED_JOB_CLAIMS:
+                log.error("Dropped job %d", job.id)
+                return True
+            await self._desk.run(partial(jobs.postpone, job=job, seconds=_FAILED_JOB_PAUSE_SECONDS))
+        return False
+
+    async def _keep_leases(self) -> None:
+        """At a desk of its own, so that no lease lapses however long the queue at the main one is."""
+        with closing(Desk(self._desk.database)) as desk:
+            while True:
+                await asyncio.sleep(_RENEW_SECONDS)
+                if self._in_hand:
+                    await desk.run(partial(jobs.renew, job_ids=list(self._in_hand)))
 
 
-def _exchange(tx: Transaction, finished: list[int], to_renew: list[int], room: int) -> list[Job]:
+def _exchange(tx: Transaction, finished: list[int], room: int) -> list[Job]:
     jobs.remove(tx, finished)
-    if to_renew:
-        jobs.renew(tx, to_renew)
     return jobs.claim(tx, room) if room > 0 else []

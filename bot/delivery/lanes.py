@@ -7,7 +7,7 @@ still has its button presses handled and answered.
 from collections.abc import Sequence
 
 from bot.incoming import Incoming
-from bot.outgoing import Call, ChatCall
+from bot.outgoing import Call, ChatCall, Edit
 from storage import jobs
 from storage.jobs import NewJob
 from storage.transaction import Transaction
@@ -33,4 +33,6 @@ def post(tx: Transaction, calls: Sequence[Call], delay_seconds: float = 0) -> No
     ]
     turns = {lane: turn for turn, lane in enumerate(dict.fromkeys(lanes))}
     delays = [delay_seconds + max(turns[lane] - 1, 0) / NOTICES_PER_SECOND for lane in lanes]
-    jobs.add(tx, list(map(NewJob, lanes, calls, delays)))
+    # Of the edits that wait for one message, only the last is worth sending.
+    subjects = [f"edit {call.message_id}" if isinstance(call, Edit) else None for call in calls]
+    jobs.add(tx, list(map(NewJob, lanes, calls, delays, subjects)))

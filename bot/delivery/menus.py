@@ -5,14 +5,16 @@ from collections.abc import Collection
 from functools import partial
 
 import telegram
-from telegram.error import BadRequest
+from telegram.error import BadRequest, Forbidden
 
-from bot.delivery.polling import insist
+from bot.delivery.backoff import insist
 from bot.handlers.command import Scope
 from bot.handlers.table import COMMANDS
 from bot.language import DEFAULT_LANGUAGE, LANGUAGES, language_for
 
 log = logging.getLogger(__name__)
+
+_REFUSALS = (BadRequest, Forbidden)
 
 
 async def publish_menus(bot: telegram.Bot, admin_ids: Collection[int]) -> None:
@@ -31,8 +33,8 @@ async def publish_menus(bot: telegram.Bot, admin_ids: Collection[int]) -> None:
                     if each.scope in scopes
                 ]
                 language_code = None if code == DEFAULT_LANGUAGE else code
-                await insist(partial(bot.set_my_commands, menu, audience, language_code))
-        except BadRequest:
+                await insist(partial(bot.set_my_commands, menu, audience, language_code), _REFUSALS)
+        except _REFUSALS:
             log.warning(
                 "Telegram refused a command menu. An admin gets theirs once they have opened the bot."
             )

@@ -2,7 +2,9 @@
 
 import asyncio
 import logging
+import os
 import signal
+import threading
 from contextlib import AsyncExitStack, closing, suppress
 
 import telegram
@@ -10,10 +12,12 @@ from telegram.error import InvalidToken
 
 from bot.config import Config
 from bot.delivery import chores, polling, webhook
+from bot.delivery.backoff import insist
 from bot.delivery.desk import Desk
 from bot.delivery.dispatcher import Dispatcher
 from bot.delivery.intake import Intake
 from bot.delivery.menus import publish_menus
+from bot.delivery.stalls import Stalls
 from bot.delivery.transport import open_session, telegram_bot
 from bot.delivery.worker import Worker
 from bot.errors import UserError
@@ -29,6 +33,9 @@ DEFAULT_PORT = 8080
 # Heroku kills 30 seconds after SIGTERM. What is left undone stays in the queue.
 _DRAIN_SECONDS = 10
 _STOP_SECONDS = 17
+_ABANDON_SECONDS = 21
+# Longer than any handler takes between two statements.
+_SILENT_TRANSACTION_SECONDS = 15
 _SIGNALS = (signal.SIGTERM, signal.SIGINT)
 
 
@@ -36,6 +43,7 @@ async def serve(config: Config, token: str, database: Database) -> None:
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
     for number in _SIGNALS:
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    database.limit_silence(_SILENT_TRANSACTION_SECONDS)
     try:
         async with open_session() as session:
             with closing(Desk(database)) as desk:
@@ -52,13 +60,12 @@ async def serve(config: Config, token: str, database: Database) -> None:
 
 async def _serve_until(stop: asyncio.Event, config: Config, api: telegram.Bot, desk: Desk) -> None:
     stopping = asyncio.create_task(stop.wait())
-    await _first_of(stopping, asyncio.create_task(polling.insist(api.get_me)))
+    stopping.add_done_callback(lambda _: _set_deadline())
+    await _first_of(stopping, asyncio.create_task(_prepare(api, desk)))
     if stop.is_set():
         return
-    if not desk.database.is_shared:
-        await desk.run(jobs.release_all)  # whoever held these leases was this machine's last process
-    bot = Bot(api.username, config.admin_ids, ModelCache())
-    dispatcher = Dispatcher(desk, Worker(api, desk, bot))
+    bot, stalls = Bot(api.username, config.admin_ids, ModelCache()), Stalls()
+    dispatcher = Dispatcher(desk, Worker(api, desk, bot, stalls), stalls)
     dispatching = asyncio.create_task(dispatcher.run())
     menus = asyncio.create_task(publish_menus(api, config.admin_ids))
     sources = [
@@ -69,12 +76,31 @@ async def _serve_until(stop: asyncio.Event, config: Config, api: telegram.Bot, d
     try:
         await _first_of(stopping, dispatching, *sources)
     finally:
+        stop.set()
         for task in (menus, *sources):
             task.cancel()
         await asyncio.gather(menus, *sources, return_exceptions=True)
         dispatcher.drain(_DRAIN_SECONDS)
         with suppress(TimeoutError):
             await asyncio.wait_for(dispatching, _STOP_SECONDS)
+
+
+async def _prepare(api: telegram.Bot, desk: Desk) -> None:
+    await insist(api.get_me)
+    if not desk.database.is_shared:
+        await desk.run(jobs.release_all)  # whoever held these leases was this machine's last process
+
+
+def _set_deadline() -> None:
+    """A thread that waits on a silent database cannot be cancelled, and would keep the process alive."""
+
+    def abandon() -> None:
+        log.error("Stopped without waiting any longer for the database or the network")
+        os._exit(1)
+
+    deadline = threading.Timer(_ABANDON_SECONDS, abandon)
+    deadline.daemon = True
+    deadline.start()
 
 
 async def _first_of(*tasks: asyncio.Task[object]) -> None:

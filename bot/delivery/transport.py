@@ -1,10 +1,11 @@
 """python-telegram-bot's HTTP layer on aiohttp, which takes a fraction of httpx's CPU per request."""
 
+from http import HTTPStatus
 from typing import Any
 
 import aiohttp
 from telegram import Bot
-from telegram.error import NetworkError, TimedOut
+from telegram.error import BadRequest, NetworkError, TimedOut
 from telegram.request import BaseRequest, RequestData
 
 _CONNECT_SECONDS = 5
@@ -31,12 +32,17 @@ class Transport(BaseRequest):
     ) -> tuple[int, bytes]:
         try:
             async with self._session.request(method, url, **_body(request_data)) as response:
-                return response.status, await response.read()
+                status, body = response.status, await response.read()
         # The cause is left out, because it names the URL, which holds the token.
         except TimeoutError:
             raise TimedOut from None
         except aiohttp.ClientError as error:
             raise NetworkError(type(error).__name__) from None
+        if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+            raise NetworkError(str(status))  # often a proxy's page, which the library would log as bad JSON
+        if status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
+            raise BadRequest("too large")  # the library would take it for passing trouble
+        return status, body
 
 
 def open_session() -> aiohttp.ClientSession:

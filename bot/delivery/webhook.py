@@ -2,26 +2,26 @@
 
 import hashlib
 import hmac
+import json
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 
-import msgspec
 import telegram
 from aiohttp import web
 from telegram.error import BadRequest
 
+from bot.delivery.backoff import insist
 from bot.delivery.desk import Desk, OutageError
 from bot.delivery.intake import Intake, QueueFullError
-from bot.delivery.polling import insist
 from bot.errors import UserError
 from bot.incoming import ALLOWED_UPDATES
 from bot.language import translatable
-from storage import jobs
 
 log = logging.getLogger(__name__)
 
-MAX_BODY_BYTES = 256 * 1024
+MAX_BODY_BYTES = 1_000_000
 _SECRET_HEADER = "X-Telegram-Bot-Api-Secret-Token"
 
 
@@ -31,8 +31,9 @@ def _secret(bot: telegram.Bot) -> str:
 
 
 async def register(bot: telegram.Bot, url: str) -> None:
+    set_webhook = partial(bot.set_webhook, url, allowed_updates=ALLOWED_UPDATES, secret_token=_secret(bot))
     try:
-        await insist(lambda: bot.set_webhook(url, allowed_updates=ALLOWED_UPDATES, secret_token=_secret(bot)))
+        await insist(set_webhook, unless=(BadRequest,))
     except BadRequest as error:
         raise UserError(
             translatable("Telegram refused WEBHOOK_URL: {reason}"), reason=error.message
@@ -45,10 +46,8 @@ async def listen(port: int, bot: telegram.Bot, desk: Desk, intake: Intake | None
     secret = _secret(bot).encode()
 
     async def health(_: web.Request) -> web.Response:
-        try:
-            await desk.attempt(lambda tx: jobs.count_in(tx, ""))
-        except OutageError:
-            raise web.HTTPServiceUnavailable from None
+        if not desk.is_well:  # anyone may ask, so asking must not cost the desk any work
+            raise web.HTTPServiceUnavailable
         return web.Response(text="ok")
 
     async def receive(request: web.Request) -> web.Response:
@@ -56,9 +55,11 @@ async def listen(port: int, bot: telegram.Bot, desk: Desk, intake: Intake | None
         if not (intake and hmac.compare_digest(offered, secret)):
             raise web.HTTPForbidden
         try:
-            await intake.admit([msgspec.json.decode(await request.read(), type=dict)])
-        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+            update = json.loads((await request.read()).decode(errors="replace"))
+        except (ValueError, RecursionError, ConnectionError):
             raise web.HTTPBadRequest from None
+        try:
+            await intake.admit(intake.read([update]))
         except (OutageError, QueueFullError):
             raise web.HTTPServiceUnavailable from None  # Telegram will send it again
         return web.Response()

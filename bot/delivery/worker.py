@@ -5,22 +5,25 @@ state exactly once. An update that changed nothing takes a shortcut: its reply i
 and after a crash it is simply handled again.
 """
 
+import asyncio
 import logging
 from functools import partial
 
 import msgspec
 import telegram
 from msgspec.structs import replace
-from telegram.error import TelegramError
+from telegram.error import BadRequest, Forbidden, TelegramError
 
 from bot.delivery import lanes
+from bot.delivery.backoff import insist
 from bot.delivery.courier import Barred, Done, Later, Moved, Outcome, deliver
 from bot.delivery.desk import Desk
+from bot.delivery.stalls import Stalls
 from bot.errors import UserError
 from bot.handlers import router, table
 from bot.incoming import Incoming
 from bot.language import translatable
-from bot.outgoing import Call, ChatCall, Message
+from bot.outgoing import Call, Message
 from bot.refit.job import FitRequest, run_fit_job
 from bot.visit import Bot, Visit
 from storage import jobs, seen, users
@@ -32,8 +35,9 @@ log = logging.getLogger(__name__)
 _HANDLER_ATTEMPTS = 2
 # An update that was in hand at this many crashes is taken for their cause.
 _MAX_CLAIMS = 10
-# Replies that changed nothing are dropped once a chat has this many messages waiting.
-MAX_WAITING_MESSAGES = 300
+# A chat with this many messages waiting gets no more replies, so that it cannot fill the queue.
+MAX_WAITING_MESSAGES = 500
+_ROLE_LOOKUP_SECONDS = 5
 _APOLOGY = UserError(
     translatable("Sorry, something went wrong on my side, and nothing was changed. Please try again later.")
 )
@@ -42,10 +46,11 @@ Payload = Incoming | Call | FitRequest
 
 
 class Worker:
-    def __init__(self, telegram_bot: telegram.Bot, desk: Desk, bot: Bot) -> None:
+    def __init__(self, telegram_bot: telegram.Bot, desk: Desk, bot: Bot, stalls: Stalls) -> None:
         self._telegram = telegram_bot
         self._desk = desk
         self._bot = bot
+        self._stalls = stalls
 
     async def __call__(self, job: Job) -> bool:
         payload: Payload = msgspec.msgpack.decode(job.payload, type=Payload)
@@ -62,7 +67,7 @@ class Worker:
         call = await self._respond(job, event)
         if call is None:
             return False
-        outcome = await deliver(self._telegram, call)
+        outcome = await self._deliver(call, attempt=1)
         if not isinstance(outcome, Done):
             await self._desk.run(partial(_hand_over, job=job, call=call, outcome=outcome))
         return isinstance(outcome, Done)
@@ -90,19 +95,26 @@ class Worker:
     async def _is_group_admin(self, event: Incoming) -> bool:
         if not (event.sender and router.needs_group_role(event)):
             return False
+        look_up = partial(self._telegram.get_chat_member, event.chat_id, event.sender.id)
         try:
-            member = await self._telegram.get_chat_member(event.chat_id, event.sender.id)
-        except TelegramError:
+            with self._stalls.watching():
+                async with asyncio.timeout(_ROLE_LOOKUP_SECONDS):
+                    member = await insist(look_up, unless=(BadRequest, Forbidden))
+        except (TelegramError, TimeoutError):
             return False
         return member.status in (telegram.ChatMember.ADMINISTRATOR, telegram.ChatMember.OWNER)
 
     async def _send(self, job: Job, call: Call) -> bool:
-        outcome = await deliver(self._telegram, call, job.claims)
+        outcome = await self._deliver(call, job.claims)
         if isinstance(outcome, Later):
             await self._desk.run(lambda tx: jobs.postpone(tx, job, outcome.seconds))
         elif not isinstance(outcome, Done):
             await self._desk.run(partial(_hand_over, job=job, call=call, outcome=outcome))
         return isinstance(outcome, Done)
+
+    async def _deliver(self, call: Call, attempt: int) -> Outcome:
+        with self._stalls.watching():
+            return await deliver(self._telegram, call, attempt)
 
 
 def _visit(
@@ -113,16 +125,14 @@ def _visit(
         router.explain_error(visit, error)
     else:
         router.route(visit)
-    calls = visit.calls
+    calls, waiting = visit.calls, jobs.count_for(tx, job, lanes.outbox_lane(event.chat_id))
     if tx.has_written:
         seen.mark_changed_state(tx, event.update_id, visit.now.timestamp())
-    else:
-        waiting = jobs.count_in(tx, lanes.outbox_lane(event.chat_id))
-        if waiting >= MAX_WAITING_MESSAGES:
-            log.warning("Dropped a reply to a chat that has %d messages waiting", waiting)
-            calls = [call for call in calls if not isinstance(call, ChatCall)]
-        elif not waiting and len(calls) == 1:
-            return calls[0]
+    elif not waiting and len(calls) == 1:
+        return calls[0]
+    if waiting >= MAX_WAITING_MESSAGES:
+        log.warning("Dropped the replies to a chat that has %d messages waiting", waiting)
+        calls = [call for call in calls if not (isinstance(call, Message) and call.chat_id == event.chat_id)]
     jobs.complete(tx, job)
     lanes.post(tx, calls)
     return None

@@ -19,6 +19,8 @@ _ROLES: dict[Role, str] = {
     "height": translatable("Height"),
     "inches": translatable("Inches of height"),
     "weight": translatable("Weight"),
+    "height_units": translatable("Unit of height"),
+    "weight_units": translatable("Unit of weight"),
     "id": translatable("Person’s id"),
     "survey_weight": translatable("Survey weight"),
     "stratum": translatable("Stratum"),
@@ -231,15 +233,8 @@ def _describe_open_question(error: SurveyError, lang: Language) -> Markup | None
                 setting=_quoted(f"{option}={name}"),
                 choices=_listed(names),
             )
-        case errors.RivalColumnsError(source, role, columns):
-            distinct = len(set(columns)) == len(columns)
-            return lang.say(
-                "Several columns of {file} could hold the same thing: {columns}. "
-                "Choose one by its name or its number, as in {option}.",
-                file=_quoted(source),
-                columns=_listed(columns),
-                option=_quoted(f"{role}={columns[-1] if distinct else '…'}"),
-            )
+        case errors.RivalColumnsError():
+            return _describe_rivals(error, lang)
         case errors.RivalSheetsError(sheets):
             return lang.say(
                 "These sheets hold the same people: {sheets}. Choose one with {options}.",
@@ -276,6 +271,24 @@ def _describe_open_question(error: SurveyError, lang: Language) -> Markup | None
                 none=_quoted("id=none"),
             )
     return None
+
+
+def _describe_rivals(error: errors.RivalColumnsError, lang: Language) -> Markup:
+    are_distinct = len(set(error.columns)) == len(error.columns)
+    lines = [
+        lang.say(
+            "Several columns of {file} could hold the same thing: {columns}. "
+            "Choose one by its name or its number: {options}.",
+            file=_quoted(error.source),
+            columns=_listed(error.columns),
+            options=_settings(error.role, error.columns if are_distinct else ["…"]),
+        )
+    ]
+    if error.role == "weight":
+        lines.append(
+            lang.say("If one of them holds survey weights, add {option}.", option=_quoted("survey_weight=…"))
+        )
+    return Markup("\n").join(lines)
 
 
 def _quoted(text: str) -> Markup:

@@ -61,7 +61,7 @@ def _as_utf8(data: bytes, source: str) -> bytes:
         words = words_of(data[:2000].decode(match.encoding, errors="ignore"))
         return len(_SURVEY_WORDS.intersection(words)), match.encoding == "utf_8"
 
-    # The library ranks encodings by how much the text looks like prose. A table never does, so our words decide.
+    # The library ranks encodings by how much a text looks like prose. No table does, so our words decide.
     matches = charset_normalizer.from_bytes(
         data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
     )
@@ -103,6 +103,8 @@ def _ends_mid_row(body: bytes, separator: str, width: int) -> bool:
     """Whether the last line is an unfinished row, rather than a whole one or a footer."""
     if body.endswith(b"\n"):
         return False
+    if separator != " " and re.search(rb"[,;\t|]\d+\.\Z", body[-20:]):
+        return True
     rows = _rows(body[-100_000:].decode(errors="replace").split("\n")[-20:], separator)
     if len(rows) < 2 or not rows[-1] or len(rows[-1]) >= width or len(rows[-2]) < width:
         return False

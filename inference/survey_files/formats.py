@@ -14,6 +14,7 @@ from inference.survey_files.errors import (
     DamagedFileError,
     EmptyFileError,
     MissingColumnsError,
+    SurveyFileError,
     TooLargeError,
     WrongFormatError,
 )
@@ -47,7 +48,7 @@ _OTHER_SIGNATURES = {
 _OTHER_ARCHIVES = {"content.xml": "OpenDocument", "word/document.xml": "DOCX", "xl/workbook.bin": "XLSB"}
 _FEWEST_SURVEY_ROWS = 10
 # What zipfile raises for corrupt, encrypted and oddly compressed members.
-_ZIP_FAULTS = (BadZipFile, zlib.error, LZMAError, EOFError, OSError, RuntimeError, UnicodeDecodeError)
+_ZIP_FAULTS = (BadZipFile, zlib.error, LZMAError, EOFError, OSError, RuntimeError, ValueError)
 
 
 def read_tables(paths: Sequence[Path], options: ReadOptions) -> tuple[list[Table], list[str]]:
@@ -97,6 +98,8 @@ class _Opener:
         if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
             try:
                 return self._read_archive(data, source, packed_bytes, in_zip)
+            except SurveyFileError:
+                raise
             except _ZIP_FAULTS as error:
                 raise DamagedFileError(source) from error
         for signature, name in _OTHER_SIGNATURES.items():

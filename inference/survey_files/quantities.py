@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -42,8 +42,7 @@ _ONE_GROUP = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _PRIMES = str.maketrans(dict.fromkeys("’‘′`", "'") | dict.fromkeys("”“″", '"') | {"−": "-"})
 
 
-@dataclass(frozen=True)
-class Quantities:
+class Quantities(NamedTuple):
     values: Floats  # `MISSING`, `UNREADABLE`, or a number: converted where the cell named its unit
     bare: Mask  # numbers that have yet to be given a unit
     units: tuple[str, ...]  # those that cells named

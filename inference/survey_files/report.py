@@ -4,7 +4,18 @@ from dataclasses import dataclass
 from typing import Literal
 
 Role = Literal[
-    "sex", "age", "height", "inches", "weight", "id", "survey_weight", "stratum", "cluster", "pregnant"
+    "sex",
+    "age",
+    "height",
+    "inches",
+    "height_units",
+    "weight",
+    "weight_units",
+    "id",
+    "survey_weight",
+    "stratum",
+    "cluster",
+    "pregnant",
 ]
 NEEDED_ROLES: tuple[Role, ...] = ("sex", "age", "height", "weight")
 

@@ -14,10 +14,12 @@ from inference.survey_files.vocabulary import SUMMARY_ROW, UNITS, is_missing, ke
 
 Mask = NDArray[np.bool_]
 
+_PROBE_ROWS = 10_000
+
 
 @dataclass(frozen=True)
 class Column:
-    """Each distinct cell is held once, so that the work on text does not grow with the rows."""
+    """Cells that repeat are held once, so that the work on text does not grow with the rows."""
 
     name: str
     texts: list[str]
@@ -26,7 +28,10 @@ class Column:
 
     @classmethod
     def of(cls, name: str, cells: "pd.Series[Any] | NDArray[Any]") -> "Column":
-        codes, distinct = pd.factorize(np.asarray(cells), use_na_sentinel=False)
+        codes, distinct = np.arange(len(cells)), np.asarray(cells)
+        # Ids and survey weights hardly repeat, and looking for their repeats would cost more than it saves.
+        if len(pd.unique(distinct[:_PROBE_ROWS])) < 0.9 * _PROBE_ROWS:
+            codes, distinct = pd.factorize(distinct, use_na_sentinel=False)
         texts = [cell.strip() if type(cell) is str else cell_text(cell) for cell in distinct.tolist()]
         return cls(name, texts, codes)
 
@@ -135,9 +140,8 @@ def _notes(first: Column, label_only: Mask) -> Mask:
 def _totals(first: Column, sex: Column | None) -> Mask:
     if sex is None:
         return first.where(SUMMARY_ROW.match)
-    # Someone called Soma has a sex.
-    sexless = ~sex.where(lambda text: text[:1].isalpha())
-    return sex.where(SUMMARY_ROW.match) | first.where(SUMMARY_ROW.match, among=sexless)
+    # Someone called Max has a sex.
+    return sex.where(SUMMARY_ROW.match) | first.where(SUMMARY_ROW.match, among=sex.where(is_missing))
 
 
 def _header_again(columns: dict[Role, Column]) -> Mask | bool:

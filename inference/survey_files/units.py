@@ -14,6 +14,7 @@ from inference.survey_files.report import ColumnUse
 
 # Where the median of a whole group can lie: from jockeys to basketball teams, from famine to obesity clinics.
 _MEDIAN_HEIGHT_RATIO = (0.8, 1.25)
+_WIDEST_HEIGHT_IQR = 0.17  # about twice that of men and women together
 _BMI_AGES = (8, 18)
 _LOWEST_MEDIAN_BMI = (12.5, 16.5)
 _HIGHEST_MEDIAN_BMI = (26.0, 46.0)
@@ -70,9 +71,15 @@ def _heights_fit(height_cm: Floats, age: Floats) -> bool:
 
 def height_unit(column: BareColumn, heights: Floats, age: Floats) -> str:
     heights, age = _sample(heights, age)
-    return _settle(
+    unit = _settle(
         column, heights, ("cm", "m", "mm", "in"), lambda unit: _heights_fit(heights * UNIT_SIZES[unit], age)
     )
+    # Kilograms look like inches and centimetres like pounds, but weights vary more than heights can.
+    if unit == "in" and column.stated is None and len(heights) >= 3 * _HANDFUL:
+        low, high = np.quantile(height_ratio(heights * UNIT_SIZES[unit], age), (0.25, 0.75))
+        if high - low > _WIDEST_HEIGHT_IQR:
+            raise column.unclear(heights, UNIT_CHOICES["height_unit"])
+    return unit
 
 
 def weight_unit(column: BareColumn, weights: Floats, height_cm: Floats, age: Floats, imperial: bool) -> str:

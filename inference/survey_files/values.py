@@ -19,6 +19,7 @@ from inference.survey_files.quantities import (
     MISSING,
     UNIT_SIZES,
     UNREADABLE,
+    Quantities,
     could_be_feet_point_inches,
     read_quantities,
 )
@@ -26,7 +27,7 @@ from inference.survey_files.report import ColumnUse, Role
 from inference.survey_files.sexes import read_sexes
 from inference.survey_files.table import Column, Mask, Table
 from inference.survey_files.units import BareColumn
-from inference.survey_files.vocabulary import YES_WORDS, key_of
+from inference.survey_files.vocabulary import UNITS, YES_WORDS, is_missing, key_of
 
 Measure = Literal["age", "height", "weight"]
 
@@ -35,6 +36,7 @@ _MOST_FAULTY_SHARE = 0.1
 _MOST_FAULTY_ROWS = 2
 _MISSING_CODES = (777, 888, 996, 997, 998, 999, 999.9, 999.99, 7777, 8888, 9998, 9999, 99999)
 _SHORTEST_MM = 500
+_UNIT_COLUMNS: dict[Role, Role] = {"height": "height_units", "weight": "weight_units"}
 _NO_LABEL = frozenset(("", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "-", ".", "?"))
 # NCHS weights each cycle to the whole country, so pooled cycles count by their length in years.
 _NHANES_CYCLE_YEARS = {"wtmec2yr": 2.0, "wtmecprp": 3.2}
@@ -100,14 +102,15 @@ class ValueReader:
         column = table.columns[role]
         option = self.options.unit(role)
         stated = option or column.unit
-        read = read_quantities(column, role, stated)
-        values, bare, units = read.values, read.bare, read.units
+        values, bare, units = read_quantities(column, role, stated)
         values[(values < 0) | ((values == 0) & (role != "age"))] = MISSING
         # 998 is a code in a column of centimetres, and a child in a column of millimetres.
         if stated not in ("mm", "g", "days") and (stated or np.mean(values < _SHORTEST_MM) > 0.05):
             values[bare & np.isin(values, _MISSING_CODES)] = MISSING
         if self.for_fitting and _is_spike(values, 99):
             values[values == 99] = MISSING
+        if option is None and role != "age" and (unit_column := table.columns.get(_UNIT_COLUMNS[role])):
+            values, bare, units = _with_unit_column(Quantities(values, bare, units), unit_column, role)
         if role == "height" and "inches" in table.columns:
             values, bare, units = _with_inches(values, bare, table.columns["inches"]), bare & False, ("ft",)
         elif stated == "ft" and option is None and could_be_feet_point_inches(column):
@@ -137,6 +140,15 @@ def _is_spike(values: Floats, code: int) -> bool:
     """A code for "no answer" is far commoner than its neighbours, where a real 99 is not."""
     count = int((values == code).sum())
     return count > _MOST_FAULTY_ROWS and count > int((np.abs(values - code) < 10).sum()) - count
+
+
+def _with_unit_column(read: Quantities, column: Column, role: Role) -> Quantities:
+    """Each row in the unit that stands beside it."""
+    units = [UNITS[role].get(key_of(text)) for text in column.texts]
+    sizes = np.array([UNIT_SIZES[unit] if unit else UNREADABLE for unit in units])[column.codes]
+    named = read.bare & ~column.where(is_missing)
+    all_units = tuple(dict.fromkeys(filter(None, (*units, *read.units))))
+    return Quantities(np.where(named, read.values * sizes, read.values), read.bare & ~named, all_units)
 
 
 def _with_inches(feet: Floats, bare: Mask, column: Column) -> Floats:

@@ -35,12 +35,14 @@ _ROLE_NAMES: dict[Role, str] = {
     "sex": """sex, gender, RIAGENDR, giới tính, giới, phái, пол, sexo, sexoa, género, jenis kelamin, kelamin,
         jk, sexe, geschlecht""",
     "age": "age, RIDAGEYR, how old, tuổi, độ tuổi, возраст, edad, edada, idade, umur, usia",
-    "height": """height, heigth, hieght,
+    "height": """height, heights, heigth, hieght,
         ht, hgt, stature, how tall, BMXHT, chiều cao, cao, рост, длина тела, estatura,
         altura, talla, tinggi, tinggi badan, tb, taille""",
-    "weight": """weight, weigth,
+    "weight": """weight, weights, weigth,
         wieght, wt, wgt, mass, body weight, weigh, BMXWT, cân nặng, nặng, trọng lượng, вес, масса,
         peso, masa, massa, berat, berat badan, bb, poids""",
+    "height_units": "height unit, height units, unit of height, unidad de estatura, unidade de altura",
+    "weight_units": "weight unit, weight units, unit of weight, unidad de peso, unidade de peso",
     "id": """id, SEQN, person id, respondent id, participant id, subject id, subj id, patient id, student id,
         case id, record id, user id, athlete id, pubid, pid, uid, identifier, id number, mã, mã số, ид,
         идентификатор, identificador, id responden""",
@@ -132,7 +134,7 @@ MISSING_WORDS = _keys(
 )
 SUMMARY_ROW = re.compile(
     r"\s*(grand total|sub-?total|totals?|totales|sum|suma|soma|mean|average|median|m[eé]dia|promedio|tổng"
-    r"|trung bình|итого|всего|среднее|jumlah|rata-rata)\b",
+    r"|sd|std|min|max|minimum|maximum|count|trung bình|итого|всего|среднее|jumlah|rata-rata)\b",
     re.IGNORECASE,
 )
 

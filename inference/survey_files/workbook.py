@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from inference.survey_files.delimited import read_delimited
 from inference.survey_files.errors import DamagedFileError, NoSuchNameError, TooLargeError
 from inference.survey_files.headers import choose_columns, find_header, position_of
 from inference.survey_files.limits import HEADER_SEARCH_ROWS, MAX_TABLES
@@ -34,8 +35,11 @@ def read_workbook(data: bytes, archive: ZipFile, source: str, options: ReadOptio
             )
             for name in names
         ]
-    except CalamineError as error:
-        raise DamagedFileError(source) from error
+    except BaseException as error:
+        # The reader panics on the likes of a date out of range, with a class that cannot be imported.
+        if isinstance(error, CalamineError) or type(error).__name__ == "PanicException":
+            raise DamagedFileError(source) from error
+        raise
 
 
 def _sheets_to_read(workbook: CalamineWorkbook, options: ReadOptions) -> list[str]:
@@ -50,6 +54,9 @@ def _sheets_to_read(workbook: CalamineWorkbook, options: ReadOptions) -> list[st
 
 def _read_sheet(sheet: CalamineSheet, source: str, options: ReadOptions) -> Table:
     rows = sheet.iter_rows() if sheet.start else iter(())
+    if sheet.width == 1 and any(lines := [cell_text(row[0]) for row in rows]):
+        # A spreadsheet that expects another separator opens a CSV file as one column, and saves it so.
+        return replace(read_delimited("\n".join([*lines, ""]).encode(), source, options), sheet=sheet.name)
     head = list(islice(rows, HEADER_SEARCH_ROWS + 1))
     header = find_header([list(map(cell_text, row)) for row in head], options)
     positions = choose_columns(header.names, options, source) if header.is_recognised else {}

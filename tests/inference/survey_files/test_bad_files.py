@@ -1,5 +1,6 @@
 """Wrong, empty, cut and oversized files are refused with the cause."""
 
+import datetime
 import gzip
 
 import numpy as np
@@ -80,7 +81,7 @@ def test_no_such_file(tmp_path):
             read_survey([path])
 
 
-@pytest.mark.parametrize("end", ["fem", "female,", "female,3", "female,30,16"])
+@pytest.mark.parametrize("end", ["fem", "female,", "female,3", "female,30,16", "female,30,160,55."])
 def test_csv_cut_in_a_row(refusal, people, end):
     assert refusal(errors.DamagedFileError, people.to_csv(index=False) + end).row == 62
 
@@ -94,6 +95,12 @@ def test_csv_cut_in_a_quoted_cell(refusal, people):
 )
 def test_binary_file_cut(refusal, kind, lost):
     assert refusal(errors.DamagedFileError, SAVED[kind][:-lost]).source == "file0"
+
+
+def test_a_date_that_the_workbook_reader_cannot_hold(refusal):
+    parts = members_of(as_xlsx({"Data": [["sex", "age"], ["male", datetime.date(2000, 1, 1)]]}))
+    parts[SHEET] = parts[SHEET].replace(b"36526", b"-1e18")
+    assert refusal(errors.DamagedFileError, as_zip(parts)).source == "file0"
 
 
 def test_too_many_bytes(tmp_path):

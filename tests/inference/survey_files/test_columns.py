@@ -1,5 +1,6 @@
 """Which column, unit and code is taken for what, and what is asked rather than guessed."""
 
+import numpy as np
 import pytest
 
 from inference.survey_files import errors
@@ -180,3 +181,17 @@ def test_clusters_are_distinct_across_strata(read):
     survey = read(simulate(5).assign(stratum=list("aabbb"), psu=[1, 2, 1, 2, 2])).survey
     assert len(set(survey.stratum)) == 2
     assert survey.cluster.tolist() == [0, 1, 2, 3, 3]
+
+
+def test_units_in_a_column_of_their_own(read, people):
+    in_pounds = people.index % 5 == 0
+    frame = people.assign(
+        weight=people["weight"] / np.where(in_pounds, 0.45359237, 1),
+        weight_unit=np.where(in_pounds, "lbs", "kg"),
+    )
+    assert_same_people(read(frame).survey, people)
+
+
+def test_swapped_headers_are_not_read_as_inches_and_pounds(refusal):
+    swapped = simulate(200).rename(columns={"height": "weight", "weight": "height"})
+    assert refusal(errors.UnclearUnitError, swapped).column == "height"

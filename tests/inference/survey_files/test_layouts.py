@@ -136,3 +136,8 @@ def test_a_table_in_the_middle_of_a_sheet_with_merged_cells(read, refusal, peopl
     for row in rows[10:]:
         row[3] = "old"
     assert refusal(errors.UnreadableColumnError, as_xlsx({"Team": rows})).row == 11
+
+
+def test_a_csv_file_saved_as_one_column_of_a_workbook(read, people):
+    lines = people.to_csv(index=False).splitlines()
+    assert_same_people(read(as_xlsx({"Data": [[line] for line in lines]})).survey, people)

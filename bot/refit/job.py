@@ -151,7 +151,10 @@ class _FitJob:
         if refusal.lacks_partner and request.attachment:
             half = LastFile(SentFile(request.attachment, request.order), request.partner, awaits_partner=True)
             self._notes(turn.tx).keep(half, LAST_FILE_SECONDS)
-            ask = self._lang.say("Send the other file within an hour, and I will join the two.")
+            ask = self._lang.say(
+                "Send the other file within an hour, with the caption {command}, and I will join the two.",
+                command=self._voice.command("refit", self._code),
+            )
             text = wording.lines(text, ask)
         turn.send(request.admin_id, text)
 

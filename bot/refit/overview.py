@@ -18,6 +18,9 @@ _VERSIONS_SHOWN = 3
 
 _COUNTED_TABLES = {
     "users": translatable("People with saved settings or data: {count}"),
+    "profiles": translatable("People who track their weight: {count}"),
+    "games": translatable("Group games under way: {count}"),
+    "players": translatable("Players in them: {count}"),
     "kept_surveys": translatable("Surveys kept, encrypted: {count}"),
     "jobs": translatable("Updates, replies and fits in the queue: {count}"),
 }

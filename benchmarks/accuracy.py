@@ -114,8 +114,9 @@ def report_shipped() -> None:
         checks, ages = fitted.checks, " | ".join("{}-{}".format(*fitted.ages(sex)) for sex in fitted.sexes)
         assert checks is not None
         print(
-            f"| `{code}` | {checks.people:,} | {ages} | {checks.log_score:.3f} | {checks.calibration_mean:.2f} "
-            f"| {checks.calibration_by_chance:.2f} | {checks.calibration_worst:.1f} |"
+            f"| `{code}` | {checks.people:,} | {ages} | {checks.log_score:.3f} "
+            f"| {checks.calibration_mean:.2f} | {checks.calibration_by_chance:.2f} "
+            f"| {checks.calibration_worst:.1f} |"
         )
 
 

@@ -91,15 +91,13 @@ def measure_growth(rows: int) -> Growth:
 
 
 def main(data_folder: Path) -> None:
-    print(
-        "| Rows | CPU seconds | Times the row above | Peak MB | Times the row above |\n|---|---|---|---|---|"
-    )
+    print("| Rows | CPU seconds | Times the row above | Peak MB | Times the row above |")
+    print("|---" * 5 + "|")
     before = None
     for growth in map(measure_growth, GROWTH_ROWS):
+        rows, seconds, megabytes = growth
         _, slower, larger = [f"{ratio:.1f}" for ratio in np.divide(growth, before)] if before else [""] * 3
-        print(
-            f"| {growth.rows:,} | {growth.cpu_seconds:.2f} | {slower} | {growth.peak_megabytes:.0f} | {larger} |"
-        )
+        print(f"| {rows:,} | {seconds:.2f} | {slower} | {megabytes:.0f} | {larger} |")
         before = growth
 
     speed = measure_speed(data_folder)
@@ -107,9 +105,8 @@ def main(data_folder: Path) -> None:
     times = {"R gamlss": speed.gamlss, "The fit, with its checks": speed.fit, "`weighin fit`": speed.command}
     for name, seconds in times.items():
         if seconds is not None:
-            print(
-                f"| {name} | {seconds:.2f} | {f'{speed.gamlss / seconds:.0f}' if speed.gamlss else 'no Rscript'} |"
-            )
+            ratio = f"{speed.gamlss / seconds:.0f}" if speed.gamlss else "Rscript not found"
+            print(f"| {name} | {seconds:.2f} | {ratio} |")
 
 
 if __name__ == "__main__":

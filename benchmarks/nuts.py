@@ -52,7 +52,7 @@ def negative_log_posterior(fit: MainFit, coefficients: jax.Array) -> jax.Array:
 
 
 def sample(fit: MainFit) -> tuple[Floats, str]:
-    """Draws, [draw, curve, spline], and the sampler's diagnostics. The Laplace fit only sets its coordinates."""
+    """Draws, [draw, curve, spline], and diagnostics. The Laplace fit only sets the coordinates."""
     mode, root = fit.mode.coefficients, np.linalg.cholesky(fit.mode.covariance)
     kernel = NUTS(
         potential_fn=lambda white: negative_log_posterior(fit, mode + (root @ white).reshape(mode.shape)),

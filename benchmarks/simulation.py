@@ -85,7 +85,7 @@ NARROW_TRUTHS = {
 
 
 def simulate(truth: Truth, people: int, rng: np.random.Generator, clusters: int = 0) -> tuple[Survey, Floats]:
-    """A survey, and each person's true percentile. Neighbours in a cluster share a tenth of their variance."""
+    """A survey, and each person's true percentile. A cluster accounts for a tenth of the variance."""
     is_male = rng.random(people) < truth.male_share
     age = rng.uniform(truth.ages[0], truth.ages[1] + 1, people)
     grown = 1 - 0.4 * np.exp(-(age - 2) / 5.5) - 0.08 * expit(13 - age)
@@ -101,7 +101,7 @@ def simulate(truth: Truth, people: int, rng: np.random.Generator, clusters: int 
 
 
 def true_percentiles(truth: Truth, people: Survey, rng: np.random.Generator) -> tuple[Floats, Floats]:
-    """Fresh weights for these people, taken to be in the middle of their year of age, with their percentiles."""
+    """Fresh weights for these people, in the middle of their year of age, and their percentiles."""
     share = rng.uniform(0.001, 0.999, len(people))
     bodies = Bodies(people.is_male.astype(float), people.age + 0.5, people.height_cm / 100)
     return truth.weight_kg(bodies, share), 100 * share
@@ -183,4 +183,4 @@ def main(repeats: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 40)
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 60)

@@ -19,9 +19,12 @@ STRAY_WIDTH = 3.0
 
 # The normal score is sinh(angle). Past this angle its density is nil, and soon it would overflow.
 _MAX_ANGLE = 10.0
+# Past this residual even the strays' share would round to 0 or 1.
+_MAX_RESIDUAL = 1e4
 
 
 def normal_cdf_with_strays(normal_score: Floats, residual: Floats, stray_share: float) -> Floats:
+    residual = np.minimum(np.maximum(residual, -_MAX_RESIDUAL), _MAX_RESIDUAL)
     strays = 0.5 + 0.5 * residual / np.sqrt(STRAY_WIDTH**2 + residual**2)
     return (1 - stray_share) * ndtr(normal_score) + stray_share * strays
 
@@ -43,7 +46,7 @@ class Distribution(NamedTuple):
         return normal_cdf_with_strays(np.sinh(angle), residual, STRAY_SHARE)
 
     def quantile(self, share: Floats) -> Floats:
-        """Inverts `cdf` but for the strays, which move a share by at most 0.0002."""
+        """Inverts `cdf` but for the strays, which move a share by less than 0.0003."""
         return self.from_normal_score(ndtri(share))
 
     def from_normal_score(self, normal_score: Floats) -> Floats:

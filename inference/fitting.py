@@ -12,6 +12,7 @@ from inference.classic import fit_classic
 from inference.coverage import Coverage, find_coverage, find_top_code
 from inference.fitted import FittedPopulation
 from inference.main_model import fit_main
+from inference.regression import CollapseError
 from inference.sampling import effective_size
 from inference.survey import Survey, SurveyError
 
@@ -37,7 +38,7 @@ class SurveyWeightsError(SurveyError):
 
 class NoVariationError(SurveyError):
     def __str__(self) -> str:
-        return "nearly everyone of one sex has the same height or the same weight"
+        return "heights or weights hardly vary among people who are otherwise alike"
 
 
 def fit_population(
@@ -62,7 +63,10 @@ def fit_population(
             for group in fit_classic(survey.of_sex(sex), sex, coverage.ages, private=private)
         )
         on_progress(0.15)
-        fit = fit_main(survey, coverages, parent)
+        try:
+            fit = fit_main(survey, coverages, parent)
+        except (CollapseError, np.linalg.LinAlgError) as error:
+            raise NoVariationError from error
         on_progress(0.7)
         checks = check(survey, fit.held_out(survey.weight_kg), converged=fit.converged)
     on_progress(1.0)

@@ -16,8 +16,8 @@ from inference.sampling import clustered_covariance, effective_counts, unrounded
 from inference.survey import Survey
 
 FOLDS = 5
-# When one value holds this share of a survey, a density could collapse into a spike on it.
-_COARSE_SHARE = 0.2
+# A height further out than this many scales is probably mistyped, and would lever the slope.
+_MAX_HEIGHT_RESIDUAL = 5
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,6 @@ class MainFit:
 
     def held_out(self, weight_kg: Floats) -> HeldOut:
         """Judges each row by a fit that left out its fifth of the rows."""
-        # Rounding is no fault of the model's, so each percentile is taken somewhere within its step.
-        log_unrounded = np.log(unrounded(weight_kg, np.random.default_rng(1)))
         fold_of_row = np.arange(len(weight_kg)) % FOLDS
         results = np.empty((len(HeldOut._fields), len(weight_kg)))
         for fold in range(FOLDS):
@@ -41,7 +39,7 @@ class MainFit:
             log_weight = np.log(weight_kg[left_out])
             lower, upper = weights.quantile(np.array([[0.25], [0.75]]))
             results[:, left_out] = HeldOut(
-                percentile=100 * weights.cdf(log_unrounded[left_out]),
+                percentile=100 * weights.cdf(self.rows.log_value[left_out]),
                 log_density=weights.log_density(log_weight) - log_weight,
                 quartile_ratio=np.exp(upper - lower),
             )
@@ -53,11 +51,16 @@ def fit_main(survey: Survey, coverages: dict[Sex, Coverage], parent: FittedPopul
     rng = np.random.default_rng(0)
     parent_height, parent_bmi = _parent_curves(parent, list(coverages))
 
-    rows = _rows(survey, coverages, _log_without_spikes(survey.height_cm, rng))
+    rows = _rows(survey, coverages, np.log(unrounded(survey.height_cm, rng)))
     height = find_mode(rows, Prior.around(parent_height, ABOUT_HEIGHT, rows))
 
-    tallness = np.log(survey.height_cm) - (rows.basis @ height.coefficients[Curve.LOCATION])[rows.cohort]
-    rows = replace(rows, log_value=_log_without_spikes(survey.weight_kg, rng), tallness=tallness)
+    heights, log_height = rows.distribution(height.coefficients), np.log(survey.height_cm)
+    rows = replace(
+        rows,
+        count=rows.count * (np.abs(heights.residual(log_height)) < _MAX_HEIGHT_RESIDUAL),
+        log_value=np.log(unrounded(survey.weight_kg, rng)),
+        tallness=log_height - heights.location,
+    )
     # The prior is about BMI: where a population is taller than its parent, it is expected to be heavier.
     prior = Prior.around(parent_bmi, ABOUT_BMI, rows)
     mean = shifted(prior.mean, {Curve.LOCATION: 2 * height.coefficients[Curve.LOCATION]})
@@ -88,7 +91,7 @@ def _rows(survey: Survey, coverages: dict[Sex, Coverage], log_value: Floats) -> 
         counts.append(effective_counts(age, people.survey_weight))
     cohort = np.concatenate(cohorts)
     is_present = np.bincount(cohort, minlength=len(coverages) * len(BASIS)) > 0
-    basis = np.kron(np.eye(len(coverages)), BASIS)[is_present]
+    basis = np.kron(np.eye(len(coverages)), BASIS)[is_present].astype(np.float64)
     return Rows(basis, (np.cumsum(is_present) - 1)[cohort], np.concatenate(counts), log_value)
 
 
@@ -102,8 +105,3 @@ def _one_model_a_sex(
         root = np.linalg.cholesky(covariance[np.ix_(flat, flat)])[np.tril_indices(len(flat))]
         models[sex] = MainModel(coverage, height[:, own], weight[:, own], root.astype(np.float32))
     return models
-
-
-def _log_without_spikes(values: Floats, rng: np.random.Generator) -> Floats:
-    is_coarse = np.unique(values, return_counts=True)[1].max() > _COARSE_SHARE * len(values)
-    return np.log(unrounded(values, rng) if is_coarse else values)

@@ -9,8 +9,8 @@ from inference.curves import PARAMETER_OF_CURVE, Curve
 from inference.likelihood import Likelihood, Rows, information, likelihood
 from inference.prior import Prior
 
-_MAX_STEPS = 200
-_MAX_HALVINGS = 20
+_MAX_STEPS = 100
+_MAX_HALVINGS = 12
 # Done when the mode is within about a tenth of a posterior standard deviation, and the prior has settled.
 _SQUARED_DISTANCE_TOLERANCE = 0.01
 _LOG_VARIANCE_TOLERANCE = 0.05
@@ -18,6 +18,14 @@ _LOG_VARIANCE_TOLERANCE = 0.05
 _MAX_RETUNINGS = 30
 # No curve moves further in one step, so that a poor start cannot overflow.
 _MAX_MOVE = 1.0
+# No real group's heights or weights agree to within a thousandth.
+_MIN_LOG_SCALE = np.log(0.001)
+# Nor does any come near these sizes, one for each `Curve`. A fit that presses on them does not converge.
+_MAX_COEFFICIENT = np.array([20, 10, 4, 2, 30, 40])
+
+
+class CollapseError(ArithmeticError):
+    """The curves pass through the rows, leaving no spread to model: the rows are copies, or computed."""
 
 
 @dataclass(frozen=True)
@@ -59,10 +67,11 @@ class _Climb:
         move /= max(1, np.abs(move @ self.rows.basis.T).max() / _MAX_MOVE)
         start = self._height(point, here)
         for _ in range(_MAX_HALVINGS):
-            there = likelihood(self.rows, point + move)
-            # Asking for a share of the promised gain stops steps that overshoot from bouncing to and fro.
-            if self._height(point + move, there) >= start + 0.2 * gradient @ move.ravel():
-                return point + move, there, arrived
+            if (np.abs(point + move).max(axis=1) < _MAX_COEFFICIENT[: len(point)]).all():
+                there = likelihood(self.rows, point + move)
+                # Asking for a share of the promised gain stops steps that overshoot from bouncing to and fro.
+                if self._height(point + move, there) >= start + 0.2 * gradient @ move.ravel():
+                    return point + move, there, arrived
             move /= 2
         return point, here, arrived
 
@@ -76,6 +85,8 @@ def find_mode(rows: Rows, prior: Prior) -> Mode:
     point = _starting_point(rows, prior)
     here = likelihood(rows, point)
     for steps in range(_MAX_STEPS):
+        if (rows.basis @ point[Curve.LOG_SCALE]).min() < _MIN_LOG_SCALE:
+            raise CollapseError
         climb = _Climb.near(rows, prior, point)
         point, here, arrived = climb.step(point, here)
         retuned = prior.retuned(point, climb.covariance) if steps < _MAX_RETUNINGS else prior
@@ -105,5 +116,5 @@ def _starting_point(rows: Rows, prior: Prior) -> Floats:
     pull = rows.sum_by_cohort(weight * (rows.log_value - guess.location)) @ rows.basis
     start[Curve.LOCATION] += np.linalg.solve(gram, pull)
     mean_distance = np.average(np.abs(rows.distribution(start).residual(rows.log_value)), weights=rows.count)
-    start[Curve.LOG_SCALE] += np.log(mean_distance * np.sqrt(np.pi / 2))
+    start[Curve.LOG_SCALE] += np.log(max(mean_distance * np.sqrt(np.pi / 2), np.finfo(float).eps))
     return start

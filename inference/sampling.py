@@ -35,7 +35,10 @@ def effective_counts(age: Ages, survey_weight: Floats) -> Floats:
 
 
 def unrounded(values: Floats, rng: np.random.Generator) -> Floats:
-    """Spreads values evenly over the step that most of them were rounded to, if they were."""
+    """Spreads values evenly over the step that most of them were rounded to, if they were.
+
+    A density could otherwise collapse into a spike on a common value, and ties would look like misfit.
+    """
     distinct, counts = np.unique(values, return_counts=True)
     if len(distinct) > 0.75 * len(values):
         return values

@@ -100,7 +100,8 @@ def find_country(text: str) -> str | None:
     """The lower-case alpha-2 code for a name in any of our languages, a code or a flag."""
     written = _words(text[:100])
     name = fold(written)
-    if code := flag_country(text.strip()[:2]) or _index().get(written) or _index().get(name):
+    exact = (_index()[spelling] for spelling in (text.strip(), written, name) if spelling in _index())
+    if code := flag_country(text.strip()[:2]) or next(exact, None):
         return code
     slips = 0 if len(name) < 4 else 1 if len(name) < 9 else 2
     near = process.extract(name, list(_index()), scorer=OSA.distance, score_cutoff=slips, limit=None)
@@ -160,7 +161,7 @@ def _russian_cases(name: str) -> list[str]:
 
 @cache
 def _codes() -> frozenset[str]:
-    regions = Locale.parse("en").territories
+    regions = map(str, Locale.parse("en").territories)
     return frozenset(code.lower() for code in regions if code.isalpha() and code not in _NOT_COUNTRIES)
 
 
@@ -171,7 +172,8 @@ def _index() -> dict[str, str]:
     index = {fold(name): code for name, code in names.items()} | names
     for alias, (code, *others) in get_global("territory_aliases").items():
         if len(alias) == 3 and alias.isalpha() and not others and code.lower() in _codes():
-            index[alias.lower()] = code.lower()
+            index[alias] = code.lower()
+            index.setdefault(alias.lower(), code.lower())  # "NGA" is Nigeria, but "Nga" is Russia
     return index | {code: code for code in _codes()}
 
 

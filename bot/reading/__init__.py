@@ -1,8 +1,12 @@
 """Reads a height, weight, sex and age from what people type. docs/messages.md gives the rules.
 
-A message passes through these modules in order: `tokens` and `numerals` find its words and numbers;
-`quantities` joins numbers to units; `cues`, `doubts` and `people` apply the words around them; `sifting`,
-`placing` and `judging` fill the fields; `relevance` and `settling` give the verdict. `reader` joins them up.
+A message passes through the modules in this order, and `reader` joins them up:
+
+    text, tokens, lexicon, numerals    find its words and numbers
+    units, quantities                  join numbers to units
+    cues, doubts, people               apply the words around them
+    sifting, placing, births, judging  fill the fields
+    relevance, settling                give the verdict
 """
 
 from bot.reading.reader import read, read_weight

@@ -8,12 +8,14 @@ from bot.reading.tokens import Cursor, Token, walk
 from bot.reading.units import UNITS
 
 LABELS = frozenset(RANGES)
-MAY_TRAIL = LABELS | {"trailing", "suffixed"}
+MAY_TRAIL = LABELS | {"trailing", "suffixed", "other"}
 HEADING_UNITS = frozenset({"cm", "in", "kg", "lb", "st"})  # feet and metres show in the number
 # Cues that say when, or whether, the next quantity is the person's. Only "now" keeps it.
 TIMES = frozenset({"now", "goal", "past", "was", "change", "other", "from", "not", "during", "born"})
+# A cue replaces the one before it, except in these pairs: "want to lose", "today I was".
+OUTLASTS = {("goal", "change"), ("goal", "now"), ("past", "was"), ("past", "change"), ("now", "was")}
 # Words that a cue reaches across on its way to its number.
-LINKS = frozenset({"link", "of", "my", "self", "at", "separator", "bound", "almost", "between", "to"})
+LINKS = frozenset({"link", "of", "my", "self", "at", "separator", "bound", "almost", "between", "to", "by"})
 
 
 @dataclass(slots=True)
@@ -36,9 +38,9 @@ def apply_cues(tokens: list[Token]) -> None:
     for token, cursor in walk(tokens):
         if isinstance(token, Quantity):
             token.position = cursor.position
-            is_paired = pending.time == "other" and cursor[1].has("separator") and cursor[1].glued
+            is_paired = pending.time == "other" and _is_paired(cursor)
             pending, previous = _apply(pending, token, previous), token
-            pending.time = "other" if is_paired else pending.time  # "pressure 130/85"
+            pending.time = "other" if is_paired else pending.time
         elif token.has("date", "year") and pending.time == "born":
             token.tags |= {"birth"}
             pending = Pending()
@@ -48,7 +50,13 @@ def apply_cues(tokens: list[Token]) -> None:
             pending = _note(pending, cursor)
 
 
+def _is_paired(cursor: Cursor) -> bool:
+    """Whether the next number is part of the same reading: "pressure 130/85", "130 over 85"."""
+    return cursor[1].has("by") or (cursor[1].has("separator") and cursor[1].glued)
+
+
 def _note(pending: Pending, cursor: Cursor) -> Pending:
+    """What is pending after a token that is no quantity."""
     token = cursor[0]
     if token.has("suffixed") and token.has("other"):
         return pending  # "to lose", with no number before it
@@ -92,11 +100,7 @@ def _note_time(pending: Pending, token: Token) -> None:
             pending.time = "goal" if pending.journey == "goal" else "now"
     elif time == "during":
         pending.time = pending.time or time
-    elif time in ("was", "change"):
-        # In "want to lose" and "today I was" the first cue stands.
-        stands = pending.time in ("goal", "past") or (pending.time, time) == ("now", "was")
-        pending.time = pending.time if stands else time
-    elif not (time == "now" and pending.time == "goal" and not token.has("trailing")):
+    elif (pending.time, time) not in OUTLASTS or (time == "now" and token.has("trailing")):
         pending.time = time
 
 
@@ -197,8 +201,11 @@ def _apply_trailing(tokens: list[Token]) -> set[int]:
 
 def _trails(cue: Token, label: Field | None, before: Quantity, after: Token) -> bool:
     """Whether nothing after a cue has a better claim to it than the quantity before."""
+    if cue.has("other") and not isinstance(after, Quantity):
+        # "140kg deadlift" and "22 BMI", but not "60kg size M" or "30, shoes 5/6".
+        return (cue.has("trailing") or before.unit is None) and not after.has("aside", "letter", "year")
     if not isinstance(after, Quantity):
-        return after.has("stop", "and", "male", "female") or (cue.has("now") and not after.has("am"))
+        return after.has("stop", "and", "with", "male", "female") or (cue.has("now") and not after.has("am"))
     if label:
         return after.field not in (None, label)
     return not cue.has("other") and before.field in ("weight", None) and after.field in ("height", "age")

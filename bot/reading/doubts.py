@@ -12,33 +12,55 @@ FACTS = ("quantity", "male", "female")  # a number beside one of these is part o
 def note_doubts(tokens: list[Token]) -> None:
     """Record, for each field that a quantity might fill, the word that would have to be queried."""
     for quantity, cursor in walk(tokens):
-        if not isinstance(quantity, Quantity):
-            continue
-        before = cursor.beyond(-1, "link", "of", "at")
-        # An unknown word that opens the message is most likely a name or a greeting.
-        governor = before if before.has("unknown") and before is not tokens[0] else None
-        governor = None if quantity.vouched else cursor[-1] if cursor[-1].has("during") else governor
-        if governor or quantity.hedge or cursor[1].has("unknown", "vague", "of", "at") or quantity.spelled:
-            words = {field: _doubtful_word(cursor, quantity, field, governor) for field in RANGES}
-            quantity.doubts = {field: word.text for field, word in words.items() if word}
+        if isinstance(quantity, Quantity):
+            governor = _governor(cursor, quantity)
+            # An unknown word that opens the message is most likely a name or a greeting.
+            governor = None if governor is tokens[0] else governor
+            if governor or quantity.hedge or not cursor[1].has("stop", "separator", *FACTS):
+                words = {field: _doubtful_word(cursor, quantity, field, governor) for field in RANGES}
+                quantity.doubts = {field: word.text for field, word in words.items() if word}
+
+
+def _governor(cursor: Cursor, quantity: Quantity) -> Token | None:
+    """A word before a quantity that it may belong to: "locker 25", "curling 40 kg", "metabolic age 45"."""
+    before = cursor.beyond(-1, "link", "of", "at")
+    if quantity.vouched:
+        qualified = cursor[-2].has("unknown") and cursor[-3].has("stop", "my")
+        return cursor[-2] if qualified and not cursor[-1].has("verb", "am") else None
+    if cursor[-1].has("during"):
+        return cursor[-1] if quantity.unit is None else None
+    return before if before.has("unknown") and len(before.text) > 1 else None
 
 
 def _doubtful_word(cursor: Cursor, quantity: Quantity, field: Field, governor: Token | None) -> Token | None:
-    """`governor` is a word before the quantity that it may belong to: "locker 25", "curling 40 kg"."""
+    if blur := _blur(cursor, quantity, field):
+        return blur
+    if quantity.vouched and governor:
+        return governor
+    if quantity.unit is None:
+        if cursor[1].has("unknown") and _may_be_its_unit(cursor, quantity, field):
+            return cursor[1]
+        return None if cursor.beyond(1, "stop", "separator").has(*FACTS) else governor
+    if field == "weight":
+        occasion = cursor.beyond(1, "at", "my", "link")  # "90kg at my wedding"
+        return governor or (occasion if cursor[1].has("at") and occasion.has("unknown") else None)
+    if quantity.unit == "years":
+        return _duration_word(cursor, quantity, governor)
+    # "I jump 120cm", "twnety five years old"
+    return governor if cursor[-2].has("self") or (quantity.spelled and quantity.value < 10) else None
+
+
+def _blur(cursor: Cursor, quantity: Quantity, field: Field) -> Token | None:
+    """A word that makes a number a bound, a vague amount, or an age that is still to come."""
     after = cursor[1]
     if quantity.hedge and (quantity.hedge.has("bound") or field == "age"):
         return quantity.hedge  # "almost 80 kg" is about 80, but "almost 30" is not 30
-    if quantity.spelled and cursor[-1].has("unknown") and quantity.value < 10 and field == "age":
-        return cursor[-1]  # "twnety five"
-    if quantity.unit == "years":
-        return _duration_word(cursor, quantity, governor)
-    if quantity.unit:
-        return governor if field == "weight" and governor and governor.has("unknown") else None
     if after.has("vague") and not (after.has("and") and cursor[2].has("quantity")):
         return after
-    if after.has("unknown") and _may_be_its_unit(cursor, quantity, field):
-        return after
-    return None if cursor.beyond(1, "stop", "separator").has(*FACTS) else governor
+    if field != "age":
+        return None
+    is_dated = after.has("at") and cursor[2].has("month") and not cursor[-1].has("verb")
+    return cursor.beyond(1, "at") if after.has("soon") or is_dated else None
 
 
 def _duration_word(cursor: Cursor, quantity: Quantity, governor: Token | None) -> Token | None:
@@ -59,6 +81,5 @@ def _may_be_its_unit(cursor: Cursor, quantity: Quantity, field: Field) -> bool:
     if field == "age":
         return quantity.value < YOUNGEST_TEEN
     is_prose = cursor[2].has("unknown", "filler") and not cursor[-1].has("stop")
-    return (
-        len(word.text) <= LONGEST_UNIT and not is_prose and not (field == "height" and quantity.value > 120)
-    )
+    is_cm = field == "height" and quantity.value > 120
+    return len(word.text) <= LONGEST_UNIT and not (is_prose or is_cm)

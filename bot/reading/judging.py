@@ -10,19 +10,21 @@ from bot.reading.placing import (
     Placing,
     agree,
     fill,
+    height_of,
     is_plausible,
     measure,
     place,
     rival_systems,
 )
 from bot.reading.quantities import Quantity
-from bot.reading.results import FIELDS, RANGES, Doubt, Draft, Field
+from bot.reading.results import FIELDS, RANGES, Doubt, Draft, Field, within
 from bot.reading.sifting import bare_numbers, relevant, values_by_field
 from inference.body import BMI_RANGE, SEXES, bmi
 
 MOST_CHOICES = 4
 LONGEST_QUOTE = 24
 YOUNGEST_PARENT = 15
+UNMISTAKABLE_HEIGHT_CM = (140, 215)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +68,10 @@ def judge(subject: Subject, setting: Setting) -> Findings:
     places = [name for name in setting.open_fields if name not in taken]
     bare = bare_numbers(quantities, stated, len(places))
     if len(bare) > len(places):
+        first = next((number for number in bare if not number.likely_age), bare[0])
+        if "height" in places and not first.doubts and within(height_of(first)[0], UNMISTAKABLE_HEIGHT_CM):
+            stated["height"] = first
+            bare = [number for number in bare if number is not first]
         found = Findings(stated, bare)
     else:
         found = Findings(place(bare, places, stated, setting.known), [])
@@ -79,10 +85,10 @@ def judge(subject: Subject, setting: Setting) -> Findings:
 
 def _unit_nearby(weight: Quantity, subject: Subject) -> str | None:
     """In "was 200 lb, now 180" the unit is written once."""
-    weights = (other for other in subject.quantities if other.field == "weight" and other.unit)
-    return next(
-        (other.unit for other in weights if other.value / 1.6 < weight.value < other.value * 1.6), None
-    )
+    for other in subject.quantities:
+        if other.field == "weight" and other.unit and other.value / 1.6 < weight.value < other.value * 1.6:
+            return other.unit
+    return None
 
 
 def _judge_numbers(found: Findings, values: dict[Field, list[Quantity]], setting: Setting) -> None:

@@ -64,7 +64,7 @@ def _term(cursor: Cursor) -> float:
 
 
 def _date(cursor: Cursor) -> Token | None:
-    """ "14 March 1998", "marzo de 1998" or "14 tháng 3 năm 1998". Without its year it is an aside."""
+    """A date such as "14 March 1998" or "14 tháng 3 năm 1998". Without its year it is an aside."""
     if not (cursor[0].has("month") or _is_day(cursor[0])):
         return None
     start = cursor.position

@@ -51,7 +51,7 @@ def find_subjects(tokens: list[Token]) -> list[Subject]:
         elif token.has("unknown", "goal") and not (current.quantities or current.is_thing):
             current.in_passing = True
         if _gives_a_sex(cursor):
-            if cursor.beyond(-1, "stop", "link", "am").has("correction"):
+            if cursor.beyond(-1, "stop", "link", "am").has("correction") and not token.has("address"):
                 current.sexes.clear()
             current.sexes.append(token)
     return subjects
@@ -80,19 +80,24 @@ def _introduce(cursor: Cursor, current: Subject, subjects: list[Subject]) -> Sub
     noun, before = cursor[0], cursor.beyond(-1, "link", "my", "of")
     if noun.has("pronoun") and len(subjects) > 1:
         return subjects[-1]
-    after_a_verb = before.has("unknown") and not (
-        noun.has("parent") and cursor[-1] is before
-    )  # not "new mum"
-    subject = Subject(noun, in_passing=after_a_verb or before.has("with", "self", "am", "at", "to"))
-    last = current.quantities[-1] if current.quantities else None
-    if last is cursor[-1] and last and (_follows(cursor, "my", "with") or not current.is_measured):
-        subject.quantities.append(current.quantities.pop())  # "my 7 year old son"
-    elif last is cursor[-1] and last and noun.has("thing") and not last.after_sex:
-        subject.quantities.append(current.quantities.pop())  # "a 20kg bag"
+    if current.noun and current.noun.text == noun.text:
+        return current
+    is_adjective = noun.has("parent") and cursor[-1] is before  # "new mum"
+    is_object = before.has("with", "self", "am", "at", "to") or (before.has("unknown") and not is_adjective)
+    subject = Subject(noun, in_passing=is_object)
+    last = cursor[-1]
+    if isinstance(last, Quantity) and current.quantities and _describes_the_noun(last, cursor, current):
+        subject.quantities.append(current.quantities.pop())
     elif _names_who_was_measured(cursor, current):
         return current
     subjects.append(subject)
     return subject
+
+
+def _describes_the_noun(quantity: Quantity, cursor: Cursor, current: Subject) -> bool:
+    """Whether a quantity belongs to the noun after it: "my 7 year old son", "a 20kg bag"."""
+    is_load = cursor[0].has("thing") and not quantity.after_sex
+    return is_load or _follows(cursor, "my", "with") or not current.is_measured
 
 
 def _names_who_was_measured(cursor: Cursor, current: Subject) -> bool:
@@ -117,13 +122,28 @@ def _gives_a_sex(cursor: Cursor) -> bool:
     token = cursor[0]
     if not token.has("male", "female", "other_sex") or _follows(cursor, "not"):
         return False
+    if token.has("adjective", "kin", "pronoun", "other_sex"):
+        return True
     if token.has("years") and cursor[1].has("year"):
         return False  # "nam 2020"
+    if token.has("letter") and cursor[-1].has("other"):
+        return False  # "size M"
     if token.has("address") and cursor.beyond(1, "stop").has("self", "am"):
         return cursor.beyond(-1, "link", "stop").has("quantity", "am", "for")  # not "man, I feel fat"
-    # After a word, a letter may be a size, a grade or an initial.
-    is_attribute = cursor[-1].has("other") or (cursor[-1].has("unknown") and not cursor[1].has("quantity"))
-    return not (token.has("letter") and is_attribute)
+    return _describes_the_subject(cursor)
+
+
+def _describes_the_subject(cursor: Cursor) -> bool:
+    """A noun or a letter amid unknown words may be about anyone: "a girl called", "plan F"."""
+    before, after = cursor.beyond(-1, "link", "of"), cursor.beyond(1, "link", "of")
+    if before.has("quantity", "am", "self", "my", "for") or after.has("quantity", "our"):
+        return True
+    if not (before.has("unknown", "goal", "with") or after.has("unknown")):
+        return True
+    # "Retired gentleman, 71" and "I'm a retired gentleman" are safe.
+    opener = cursor.beyond(-1, "unknown", "filler", "link")
+    is_opening = cursor.position <= 1 or opener.has("am", "self", "edge")
+    return is_opening or (cursor[1].has("stop") and cursor[2].has("quantity") and cursor[-1].has("unknown"))
 
 
 def _note_age_position(number: Quantity, cursor: Cursor, subject: Subject) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bot.reading.numerals import is_year
-from bot.reading.results import Field
+from bot.reading.results import RANGES, Field
 from bot.reading.tokens import Cursor, Token, walk
 from bot.reading.units import UNITS, unit_after
 from inference.body import POUNDS_PER_STONE
@@ -48,7 +48,7 @@ def group(tokens: list[Token], *, vietnamese: bool) -> list[Token]:
     cursor = Cursor(tokens)
     # A lone dash before a number is a minus sign; several are bullets or separators.
     dashes = [at.position for token, at in walk(tokens) if token.text == "-" and _is_minus(at)]
-    short_metres = vietnamese and not _holds_height(tokens)
+    short_metres = vietnamese and not any(map(_may_be_height, tokens))
     grouped: list[Token] = []
     while cursor:
         if dashes == [cursor.position]:
@@ -77,15 +77,13 @@ def _is_minus(cursor: Cursor) -> bool:
     return number.glued and number.has("number") and (not dash.glued or before.has("link", "bracket"))
 
 
-def _holds_height(tokens: list[Token]) -> bool:
-    numbers = [token.value for token in tokens if token.has("number")]
-    return any(1 <= number < 2.3 or 120 <= number < 230 for number in numbers) or any(
-        token.has("cm", "ft") for token in tokens
-    )
+def _may_be_height(token: Token) -> bool:
+    in_metres_or_cm = 1 <= token.value < 2.3 or 120 <= token.value < 230
+    return token.has("cm", "ft") or (token.has("number") and in_metres_or_cm)
 
 
 def _is_implied_metre(cursor: Cursor, short_metres: bool) -> bool:
-    """ "m68", "metro setenta" and "mét rưỡi" leave out the 1."""
+    """Whether a height leaves out its 1: "m68", "metro setenta", "mét rưỡi"."""
     if not cursor[0].has("m"):
         return False
     if cursor[0].has("letter_m"):
@@ -95,64 +93,72 @@ def _is_implied_metre(cursor: Cursor, short_metres: bool) -> bool:
 
 def _range(cursor: Cursor) -> Token:
     """A quantity, and a second if it is offered as an alternative: "58-63", "70 or 72 kg"."""
-    in_list = cursor[-1].has("separator") and cursor[-1].glued and cursor[0].glued
-    between = cursor[-1].has("between")
+    before, label = cursor[-1], cursor.beyond(-1, "link", "separator")
     first = _quantity(cursor)
     start, joint = cursor.position, cursor[0]
-    joins = joint.has("or", "separator", "to") or (between and joint.has("and"))
+    joins = joint.has("or", "separator", "to") or (before.has("between") and joint.has("and"))
     if not (isinstance(first, Quantity) and joins and cursor[1].has("number")):
         return first
     cursor.take()
     second = _quantity(cursor)
-    in_list = joint.has("separator") and (in_list or (cursor[0].text == joint.text and cursor[1].glued))
-    if isinstance(second, Quantity) and not in_list and first.unit in (None, second.unit):
-        widest = 2 if joint.has("or", "and") else 1.1 if joint.text == "/" else 1.3
-        spaced = joint.has("separator") and not joint.glued and cursor[0].text == joint.text
-        if not spaced and 0 < first.value < second.value * widest and second.value < first.value * widest:
-            first.unit, first.field, first.rival = second.unit, second.field, second
+    if isinstance(second, Quantity):
+        continues = before.text == joint.text and not label.has(*RANGES)
+        in_list = joint.has("separator") and (continues or cursor[0].text == joint.text)  # "160-60-55-f"
+        differs = second.field and label.has(*RANGES) and not label.has(second.field)  # "age 60 - 62kg"
+        if not (in_list or differs) and _are_alternatives(first, joint, second):
+            source = second if second.unit else first
+            first.unit, first.field, first.rival = source.unit, source.field, second
             return first
-    if not isinstance(second, Quantity) and first.unit is None and first.value < 10:
+    elif first.unit is None and first.value < 10:
         return second  # "3-4 times"
-    if isinstance(second, Quantity) and joint.has("or") and second.unit is None:
-        second.unit, second.field, first.rival = first.unit, first.field, second
-        return first
     cursor.position = start
     return first
 
 
+def _are_alternatives(first: Quantity, joint: Token, second: Quantity) -> bool:
+    if joint.has("or") and second.unit is None:
+        return True
+    widest_ratio = 2 if joint.has("or", "and") else 1.1 if joint.text == "/" else 1.3
+    smaller, larger = sorted((first.value, second.value))
+    return first.unit in (None, second.unit) and larger < smaller * widest_ratio
+
+
 def _quantity(cursor: Cursor) -> Token:
+    """The number at the cursor, as a quantity or as whatever else it turns out to be."""
     unit = unit_after(cursor, 0)
-    counts = cursor.beyond(-1, "of").has("parent") and cursor[0].value < 12  # "mum of 3"
-    is_money = cursor[-1].has("currency")
+    if unit is None and _take_aside(cursor):
+        return Token("", ASIDE)
     number = cursor.take()
+    if is_year(number) and unit not in ("mm", "g"):
+        cursor.accept("years")
+        return Token(number.text, frozenset({"year"}), value=number.value)
     quantity = Quantity(number.text, QUANTITY, number.glued, number.value, spelled=number.has("spelled"))
     if fraction := _fraction(cursor):
         quantity.value += fraction
         unit = unit_after(cursor, -1)
-    if is_year(number) and unit not in ("mm", "g"):
-        cursor.accept("years")
-        return Token(number.text, frozenset({"year"}), value=number.value)
-    if unit:
-        _with_unit(cursor, quantity, unit)
-    if cursor[0].has("ago") and (quantity.field == "age" or (unit is None and quantity.value <= 20)):
+    quantity = _with_unit(cursor, quantity, unit) if unit else _without_unit(cursor, quantity)
+    if cursor[0].has("ago") and (quantity.field == "age" or (not quantity.unit and quantity.value <= 20)):
         return cursor.take()  # "2 years ago" says no more than "earlier"
-    if unit:
-        return quantity
-    if counts:
-        cursor.accept("child")
-    if _takes_another_unit(cursor) or counts or is_money or _DATE_OR_CODE.fullmatch(number.text):
-        return Token(number.text, ASIDE)
-    return _without_unit(cursor, quantity)
+    return quantity
 
 
-def _takes_another_unit(cursor: Cursor) -> bool:
-    word = cursor[0]
-    if word.has("place") and cursor[1].country:
-        return False  # "25 người Việt"
-    if word.has("other_unit", "currency") or (word.glued and word.has("suffix", "ordinal")):
-        cursor.take()
-        return True
-    return False
+def _take_aside(cursor: Cursor) -> bool:
+    """Take a number that is plainly not a measurement, with its unit: "15%", "$30", "mum of 3", "'95"."""
+    before, number, after = cursor[-1], cursor[0], cursor[1]
+    has_unit = after.has("other_unit", "currency") or (after.glued and after.has("suffix", "ordinal"))
+    if has_unit and not (after.has("place") and cursor[2].country):  # but not "25 người Việt"
+        cursor.position += 2
+    elif number.value < 12 and cursor.beyond(-1, "of").has("parent"):
+        cursor.position += 1 + after.has("child")
+    elif (
+        before.has("currency")
+        or (before.text == "'" and not before.glued)
+        or _DATE_OR_CODE.fullmatch(number.text)
+    ):
+        cursor.position += 1
+    else:
+        return False
+    return True
 
 
 def _with_unit(cursor: Cursor, quantity: Quantity, unit: str) -> Quantity:

@@ -10,15 +10,16 @@ from bot.reading.doubts import YOUNGEST_TEEN, note_doubts
 from bot.reading.judging import Findings, Setting, judge
 from bot.reading.numerals import join_numerals
 from bot.reading.people import Subject, find_subjects
-from bot.reading.placing import fill, is_plausible
+from bot.reading.placing import PLAUSIBLE_BMI, fill, is_plausible
 from bot.reading.quantities import Quantity, group
 from bot.reading.relevance import is_about_a_body
-from bot.reading.results import FIELDS, Draft, Question, Reading, Understood, Unrelated, Weight
+from bot.reading.results import FIELDS, Draft, Question, Reading, Understood, Unrelated, Weight, within
 from bot.reading.settling import ask, settle
-from bot.reading.tokens import Cursor, Token, normalise, tokenise, walk
+from bot.reading.text import normalise
+from bot.reading.tokens import Cursor, Token, tokenise, walk
 
-# A comma that may stand between two fields rather than in a decimal: "175,70", "25,170", 5'8,70.
-_LISTING_COMMA = re.compile(r"\d{3},\d\d|\d,\d{3}|'\d\d?,\d\d|[^\d\s],\d\d,\d\d|\d,\d\d,[^\d\s]")
+# A comma that may stand between two fields rather than in a decimal: "175,70", "25,170", "m,30,70kg".
+_LISTING_COMMA = re.compile(r"\d{3},\d\d|\d,\d{3}|[^\d\s],\S|\d,[^\d\s]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,11 +93,8 @@ def _read_body(message: Message, setting: Setting) -> Reading:
     if not is_about_a_body(subject, found, message.strays):
         return Unrelated()
     rivalled = {query.field for query in found.queries if query.doubt == "two_values"}
-    if (
-        len(measured) > 1
-        or {"height", "weight"} <= rivalled
-        or _may_be_the_writers(found, subject, people[0])
-    ):
+    are_two = len(measured) > 1 or {"height", "weight"} <= rivalled
+    if are_two or _may_be_the_writers(found, subject, people[0]):
         return Question(Draft(country=message.country), FIELDS, "two_people")
     return _conclude(found, Draft(country=message.country))
 
@@ -126,7 +124,7 @@ def _read_answer(message: Message, setting: Setting, earlier: Question) -> Readi
 
 
 def _choose_by_unit(message: Message, earlier: Question) -> Reading | None:
-    """ "Inches" or "kg" answers the question of which system was meant."""
+    """A lone "inches" or "kg" answers the question of which system was meant."""
     if earlier.doubt != "two_systems" or message.strays or len(message.tokens) > 4:
         return None
     units = {tag for token in message.tokens for tag in token.tags}
@@ -142,12 +140,9 @@ def _is_chatter(found: Findings, subject: Subject, message: Message, earlier: Qu
             return not any(token.has("am") for token in message.tokens)  # "ok dude"
     if not message.strays or len(found.given) > 1:
         return not found.given
-    has_odd_unit = message.strays == 1 and any(
-        query.options and query.field == "weight" for query in found.queries
-    )
-    return not (
-        has_odd_unit or any(quantity.field or quantity.vouched for quantity in found.placing.values())
-    )
+    has_odd_unit = message.strays == 1 and found.given == {"weight"} and bool(found.queries)
+    is_explicit = any(quantity.field or quantity.vouched for quantity in found.placing.values())
+    return not (has_odd_unit or is_explicit)
 
 
 def _starts_afresh(found: Findings, subject: Subject, earlier: Question) -> bool:
@@ -170,6 +165,7 @@ def _conclude(found: Findings, known: Draft) -> Reading:
 
 
 def _fields_read(reading: Reading) -> int:
+    """How much of a plausible body a reading holds."""
     if isinstance(reading, Question):
         return len(FIELDS) - len(reading.fields) if is_plausible(reading.draft) else 0
-    return len(FIELDS) if isinstance(reading, Understood) else 0
+    return len(FIELDS) if isinstance(reading, Understood) and within(reading.person.bmi, PLAUSIBLE_BMI) else 0

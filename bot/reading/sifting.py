@@ -59,7 +59,7 @@ def bare_numbers(quantities: list[Quantity], stated: Placing, places: int) -> li
     for number in quantities:
         if number.field is None:
             earlier = [each for each in (*bare, *stated.values()) if each.position < number.position]
-            if number.status == "current" and (target := _nearest(number, earlier, 1.33)):
+            if number.status == "current" and (target := _corrected(number, earlier)):
                 target.value, target.text = number.value, number.text
             else:
                 bare.append(number)
@@ -70,6 +70,17 @@ def bare_numbers(quantities: list[Quantity], stated: Placing, places: int) -> li
     if len(bare) > places:
         bare = [each for each in bare if not _repeats(each, stated)]
     return bare
+
+
+def _corrected(number: Quantity, earlier: list[Quantity]) -> Quantity | None:
+    """The value that "sorry, 72" replaces. An age is only ever out by a year or two."""
+    ages = [
+        each
+        for each in earlier
+        if each.field == "age" or (each.field is None and (each.likely_age or each.after_sex))
+    ]
+    too_far = {age.position for age in ages if abs(age.value - number.value) > 2}
+    return _nearest(number, [each for each in earlier if each.position not in too_far], 1.33)
 
 
 def _nearest(number: Quantity, others: list[Quantity], ratio: float) -> Quantity | None:

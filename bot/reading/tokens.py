@@ -1,7 +1,6 @@
 """Turns text into tokens: numbers, dates, and words tagged with what they do."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -22,7 +21,6 @@ class Token:
         return not self.tags.isdisjoint(tags)
 
 
-LONGEST_TEXT = 4096  # Telegram's own limit
 MOST_PIECES = 500  # words, numbers and signs
 MOST_NUMBERS = 40  # more is a table or a log, not a person
 MOST_DIGITS = 12
@@ -31,43 +29,17 @@ EDGE = Token("", frozenset({"stop", "edge"}))
 NUMBER = frozenset({"number"})
 UNKNOWN = frozenset({"unknown"})
 
-_LOOKALIKES = str.maketrans(
-    dict.fromkeys("‘’‚‛′`´ʹʻʼ", "'")
-    | dict.fromkeys("“”„‟″ʺ", '"')
-    | dict.fromkeys("‐‑‒–—―−", "-")
-    | dict.fromkeys("\u200b\u200c\u200e\u200f\u2060\ufe0e\ufe0f\ufeff\u00ad", "")
-    | {"½": " 1/2 ", "¼": " 1/4 ", "¾": " 3/4 ", "ё": "е", "Ё": "е", "٫": ".", "、": ", ", "_": " "}
-)
-_ADDRESSES = re.compile(r"^\s*/[a-zA-Z_]+|@[a-zA-Z]\w*|https?://\S+")
-_REWRITES = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in (
-        ("\u200d[♀♂]|[\u200d\u20e3\U0001f3fb-\U0001f3ff]", ""),  # 🤷‍♂️ is a shrug, not a sex
-        (r"''", '"'),
-        (r"(?m)^[1-6][.)] +(?=\S)", ""),  # a numbered list
-        (r"(?<=laki)2(?!\d)", ""),  # Indonesian writes a doubled word with a 2
-        (r"(?<=\d)[x×х*](?=\d)", "/"),
-        (r'(?<![^\s(])"(\w[^"]*)"|^\'(.*)\'$', r"\1\2"),  # quotation marks, not inches
-        (r"(?<=[^\W\d])'(s\b|(?=[^\W\d]))|(?<=0)'(?=s\b)", ""),  # dad's, I'm, 40's
-        (r"(?<!\S)\.(?=\d\d ?m)", "0."),
-        (r"(?<=\d\d)'(?=\d\b|\dk)", "."),  # 70'5 kg
-        (r"(?<=\d)(cm|kg|lbs|см|кг)(?![srg]\b)(?=[^\W\d])", r"\1 "),  # 55kgf24
-        (r"(?<=\d) ?\((cm|in|kg|lbs?|см|кг)\)", r" \1"),
-        (r"(?<=\b[^\W\d])\.(?=[^\W\d]\b)|(?<=\bee)\. ?(?=uu)", ""),  # U.S., EE. UU.
-        (r"[-=]{1,3}>", "→"),
-        (r"(?<=\w)-(?=[^\W\d])|(?<=[^\W\d])-(?=\d)", " "),  # 26-year-old
-    )
-]
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])"
 _PIECE = re.compile(
     rf"""(?P<space>[^\S\n]*)(?:
       (?P<date>(?<![\d/])(?:
           {_DAY}(?P<mark>[-./]){_DAY}(?P=mark)(?:19|20)?\d\d | (?:19|20)\d\d[-./]{_DAY}[-./]{_DAY}
       )(?![\w'"]|[-./]\w))
-    | (?P<fraction>(?:1/[24]|3/4)(?![\d/]))
-    | (?P<aside>(?:
-          [012]?\d:[0-5]\d | (?<!/)(?:{_DAY}/(?:1[012]|0?[1-9])|(?:1[012]|0[1-9])/{_DAY})(?![\w'"/]|[.,]\d)
-      )(?!\d))
+    | (?P<fraction>(?<![\w'/])(?:1/[24]|3/4)(?![\d/]))
+    | (?P<aside>  # a time of day, or a day and month
+          [012]?\d:[0-5]\d(?!\d)
+        | (?<![\w'/])(?:{_DAY}/(?:1[012]|0?[1-9])|(?:1[012]|0[1-9])/{_DAY})(?![\w'"/]|[.,]\d|\ (?:st|f[toe]))
+      )
     | (?P<digits>\d+(?:[.,]\d+)*)
     | (?P<word>[^\W\d]+)
     | (?P<flag>[🇦-🇿]{{2}})
@@ -75,15 +47,6 @@ _PIECE = re.compile(
     )""",
     re.VERBOSE,
 )
-
-
-def normalise(text: str) -> str:
-    if len(text) > LONGEST_TEXT:
-        return ""
-    text = unicodedata.normalize("NFKC", _ADDRESSES.sub(" ", text).translate(_LOOKALIKES)).lower().strip()
-    for pattern, replacement in _REWRITES:
-        text = pattern.sub(replacement, text)
-    return text
 
 
 def tokenise(text: str, sender: str, *, commas_separate: bool = False) -> list[Token]:

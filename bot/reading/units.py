@@ -1,6 +1,6 @@
 """The units, and whether a word is one: "m", "in" and "tuổi" each mean something else too."""
 
-from bot.reading.results import Field
+from bot.reading.results import RANGES, Field
 from bot.reading.tokens import Cursor
 from inference.body import CM_PER_INCH, KG_PER_POUND, POUNDS_PER_STONE
 
@@ -50,15 +50,19 @@ def unit_after(cursor: Cursor, offset: int) -> str | None:
 
 
 def _labels_the_next(cursor: Cursor, offset: int) -> bool:
-    """Vietnamese "tuổi" and "cân" are both units and labels: "nặng 60 tuổi 25"."""
+    """Words such as "tuổi", "cân" and "лет" are both units and labels: "nặng 60 tuổi 25"."""
     before, number, word, after, beyond = (cursor[offset + step] for step in range(-1, 4))
-    if after.text == ":" or (before.has("m") and number.glued and after.has("number")):
+    limit = RANGES["age" if word.has("age") else "weight"][1]
+    if after.text in (":", "="):
+        return beyond.value <= limit
+    if before.has("m") and number.glued and after.has("number"):  # "1m6 cân 50"
         return True
     next_has_unit = beyond.has("m", "cm", "kg", "years_old") and not beyond.has("weight", "age")
     if not after.has("number") or (next_has_unit and not beyond.tags & word.tags & _UNIT_TAGS):
         return False
-    if before.has("height", "weight", "age"):
-        return not before.tags & word.tags & {"weight", "age"}
+    label = cursor[offset - 2] if before.has("link") else before
+    if label.has("height", "weight", "age"):
+        return not label.tags & word.tags & {"weight", "age"}
     return word.has("age") and before.has("number", "cm") and 2 <= after.value < number.value
 
 

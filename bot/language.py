@@ -117,7 +117,11 @@ def _format_number(value: float, code: str) -> str:
 _language = cache(Language)
 
 
+def primary_code(tag: str) -> str:
+    return tag.lower().replace("_", "-").partition("-")[0]
+
+
 def language_for(tag: str | None) -> Language:
     """The nearest language that we have to an IETF tag such as `pt-br`."""
-    code = (tag or "").lower().replace("_", "-").partition("-")[0]
+    code = primary_code(tag or "")
     return _language(code if code in LANGUAGES else DEFAULT_LANGUAGE)

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 
+from bot.language import primary_code
 from bot.person import WeightUnit
 from bot.reading.cues import apply_cues
 from bot.reading.doubts import YOUNGEST_TEEN, note_doubts
@@ -32,7 +33,7 @@ class Message:
 
 def read(text: str, lang: str, *, today: date | None = None, earlier: Question | None = None) -> Reading:
     """Read a message from a sender whose language tag is `lang`, as the answer to `earlier` if it is one."""
-    setting = Setting(_language(lang), today or datetime.now(UTC).date())
+    setting = Setting(primary_code(lang), today or datetime.now(UTC).date())
     text = normalise(text)
     if earlier and (answer := _read_answer(_parse(text, setting.sender), setting, earlier)):
         return answer
@@ -45,7 +46,7 @@ def read(text: str, lang: str, *, today: date | None = None, earlier: Question |
 
 def read_weight(text: str, lang: str, unit: WeightUnit) -> Weight | None:
     """The weight in a message that holds one and nothing else of substance. Bare numbers are in `unit`."""
-    message = _parse(normalise(text), _language(lang))
+    message = _parse(normalise(text), primary_code(lang))
     writer, *others = message.subjects
     if others or message.strays or writer.sexes or writer.births or len(writer.quantities) != 1:
         return None
@@ -54,10 +55,6 @@ def read_weight(text: str, lang: str, unit: WeightUnit) -> Weight | None:
         return None
     draft = fill({"weight": replace(weight, unit=weight.unit or unit)}, Draft())
     return None if "weight" in weight.doubts else Weight(draft.weight_kg or 0, draft.units.weight)
-
-
-def _language(tag: str) -> str:
-    return tag.lower().replace("_", "-").partition("-")[0]
 
 
 def _parse(text: str, sender: str, *, commas_separate: bool = False) -> Message:

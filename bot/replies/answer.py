@@ -114,9 +114,7 @@ def _height_sentence(lang: Language, answer: Answer) -> Markup:
 def _extrapolation_sentence(lang: Language, answer: Answer) -> Markup | None:
     if not answer.is_extrapolated:
         return None
-    return lang.say(
-        "These measurements lie outside what the data cover well, so take the figures as rough."
-    )
+    return lang.say("These measurements lie outside what the data cover well, so take the figures as rough.")
 
 
 def _fallback_sentence(lang: Language, choice: Choice) -> Markup | None:

@@ -50,11 +50,14 @@ def peers_name(lang: Language, sex: Sex, age: int) -> str:
 
 def person_line(lang: Language, person: Person | Draft) -> str:
     """What was read, in the units it was typed in: "Man, 25, 168 cm, 58 kg"."""
+    weight = person.weight_kg and lang.weight(person.weight_kg, person.units.weight)
+    if isinstance(person, Draft) and person.weight_kg and person.weight_unit_assumed:
+        weight = lang.label("weight {number}", number=lang.number(person.weight_kg, 2))
     parts = (
         person.sex and sex_name(lang, person.sex, person.age),
         person.age and lang.number(person.age),
         person.height_cm and lang.height(person.height_cm, person.units.height),
-        person.weight_kg and lang.weight(person.weight_kg, person.units.weight),
+        weight,
     )
     return ", ".join(part for part in parts if part)
 

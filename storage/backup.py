@@ -10,17 +10,20 @@ import shutil
 import time
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import msgspec
 import sqlalchemy as sa
+from cryptography.fernet import InvalidToken
 
 from storage import seen, stats
 from storage.cipher import key_check
 from storage.database import Database
-from storage.jobs import jobs
+from storage.jobs import NewJob, jobs
+from storage.jobs import add as add_jobs
 from storage.notes import notes
 from storage.schema import metadata
 from storage.seen import seen_updates
@@ -155,11 +158,18 @@ def _batches(tx: Transaction, table: sa.Table) -> Iterator[list[dict[str, Any]]]
 def _merge_delivery(source: Transaction, target: Transaction, waiting: WaitingUpdate) -> None:
     for rows in _batches(source, jobs):
         for job in rows:
-            update_id = waiting(job["lane"], source.cipher.decrypt(job["payload"]))
-            if update_id is not None and seen.record(target, [update_id], time.time()):
-                target.execute(jobs.insert().values(lane=job["lane"], payload=job["payload"], due_at=0))
+            with suppress(InvalidToken):  # one damaged job must not stop the restore
+                _requeue(source, target, job["lane"], source.cipher.decrypt(job["payload"]), waiting)
     for rows in _batches(source, seen_updates):
         target.execute(target.insert(seen_updates).on_conflict_do_nothing(), rows)
+
+
+def _requeue(
+    source: Transaction, target: Transaction, lane: str, payload: bytes, waiting: WaitingUpdate
+) -> None:
+    update_id = waiting(lane, payload)
+    if update_id is not None and seen.record(target, [update_id], time.time()):
+        add_jobs(Transaction(target.connection, source.cipher), [NewJob(lane, msgspec.Raw(payload))])
 
 
 def _advance_sequences(tx: Transaction, tables: Sequence[sa.Table]) -> None:

@@ -49,6 +49,8 @@ def roll_back(tx: Transaction, name: str, number: int | None = None) -> Version:
     if number is None:
         target = next(_predecessors(tx, live), None)
         problem = translatable("{code} has no version before the live one, so nothing was changed.")
+        if live.origin == "own":
+            problem = translatable("{code} has no version before the live one. To remove it, delete it.")
     else:
         target = next(
             (known for known in versions.history(tx, live.population) if known.number == number), None

@@ -106,11 +106,22 @@ class _FitJob:
         async with self._progress.showing():
             uploads = [await _download(self._api, attachment)] if attachment else []
             result = await self._fit(plan, uploads)
-            if isinstance(result, Refusal) and result.lacks_partner and (partner := await self._partner()):
-                earlier_settings = partner.order.settings if partner.order else ""
-                plan = await self._plan(Order(self._code, f"{earlier_settings} {order.settings}"))
-                result = await self._fit(plan, [await _download(self._api, partner.attachment), *uploads])
+            if _is_half(result) and (partner := await self._partner()):
+                return await self._fit_with(partner, uploads) or (plan, result)
         return plan, result
+
+    async def _fit_with(self, partner: SentFile, uploads: list[Upload]) -> tuple[Plan, Fit | Refusal] | None:
+        """None unless the partner is half of a survey too: it may be a whole one, or an earlier mistake."""
+        order = self._request.order
+        try:
+            other = await _download(self._api, partner.attachment)
+        except UserError:
+            return None
+        if not _is_half(await self._fit(await self._plan(partner.order or order), [other])):
+            return None
+        earlier_settings = partner.order.settings if partner.order else ""
+        plan = await self._plan(Order(self._code, f"{earlier_settings} {order.settings}"))
+        return plan, await self._fit(plan, [other, *uploads])
 
     async def _plan(self, order: Order) -> Plan:
         has_files, how = self._request.attachment is not None, self._voice.how_to_send(self._code)
@@ -135,7 +146,9 @@ class _FitJob:
 
     def _publish(self, turn: Turn, plan: Plan, fit: Fit) -> None:
         version = go_live(turn.tx, plan, fit)
-        self._notes(turn.tx).discard(LastFile)
+        last = self._notes(turn.tx).recall(LastFile)
+        if version and last and last.file.may_be_for(self._code):
+            self._notes(turn.tx).discard(LastFile)
         title = wording.plot_title(self._lang, self._code)
         turn.send(self._request.admin_id, wording.report(self._voice, plan, fit, version))
         turn.send(
@@ -160,6 +173,10 @@ class _FitJob:
 
     def _notes(self, tx: Transaction) -> Notes:
         return Notes(tx, self._request.admin_id, self._request.admin_id, clock.now())
+
+
+def _is_half(result: Fit | Refusal) -> bool:
+    return isinstance(result, Refusal) and result.lacks_partner
 
 
 async def _download(api: telegram.Bot, attachment: Attachment) -> Upload:

@@ -23,6 +23,9 @@ class SentFile(msgspec.Struct, frozen=True):
     attachment: Attachment
     order: Order | None  # None if it came without /refit
 
+    def may_be_for(self, population: str) -> bool:
+        return self.order is None or self.order.population == population
+
 
 class FitRequest(msgspec.Struct, frozen=True, tag=True):
     admin_id: int  # also the id of their private chat
@@ -44,7 +47,7 @@ class LastFile(msgspec.Struct, frozen=True):
         previous = self.file.attachment
         is_resent = (previous.name or previous.file_id) == (attachment.name or attachment.file_id)
         other = self.partner if is_resent else self.file
-        return other if other and (other.order is None or other.order.population == population) else None
+        return other if other and other.may_be_for(population) else None
 
 
 def check_size(size_bytes: int | None) -> None:

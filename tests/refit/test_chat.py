@@ -8,6 +8,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from bot.handlers.admin import take_file
+from bot.handlers.table import PRIVATE_MESSAGES
 from tests.conftest import ADMIN_ID, SECRET_KEY
 from tests.refit.surveys import csv, halves, median_man, mixed_units, survey
 from tests.standin import BotProcess
@@ -137,8 +139,9 @@ def test_scenario_12_only_an_admin_in_private_is_obeyed(tg, tmp_path, admin, pub
 def test_a_survey_in_two_files_and_a_question_settled_by_reply(tg, bot, admin):
     people = survey()
     who, bodies = halves(people)
+    # Neither an earlier mistake, nor a half that was meant for another population, is taken for a partner.
+    upload(admin, b"%PDF-1.7", "/refit pair", name="mistake.pdf")
     assert "Send the other file" in upload(admin, who, "/refit pair year=2020", name="who.csv")
-    # A half that was meant for one population never completes another's.
     assert "Send the other file" in upload(admin, bodies, "/refit other year=2021", name="bodies.csv")
     report = upload(admin, who, "/refit other", name="who.csv")
     assert "other is live" in report
@@ -165,6 +168,16 @@ def test_a_survey_in_two_files_and_a_question_settled_by_reply(tg, bot, admin):
         assert expected in admin.ask(text).text
     assert "Vuong 2016" in command(admin, "/refit vn")
     assert {call.method for call in tg.rejections} <= {"setMyCommands"}  # for an admin yet to write
+
+
+@on_sqlite
+@pytest.mark.skipif(take_file not in PRIVATE_MESSAGES, reason="take_file is not in PRIVATE_MESSAGES")
+def test_the_second_file_needs_no_caption(bot, admin):
+    who, bodies = halves(survey())
+    admin.send_document("who.csv", who, "/refit together")
+    assert "together is live" in upload(admin, bodies, "", name="bodies.csv")
+    upload(admin, who, "/refit apart", name="who.csv")
+    assert "apart is live" in upload(admin, bodies, "", name="bodies.csv")
 
 
 @on_sqlite

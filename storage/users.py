@@ -53,3 +53,7 @@ def set_blocked(tx: Transaction, user_id: int, has_blocked_bot: bool) -> None:
 
 def forget(tx: Transaction, user_id: int) -> None:
     tx.execute(users.delete().where(users.c.id == user_id))
+
+
+def exists(tx: Transaction, user_id: int) -> bool:
+    return tx.execute(_FIND, {"id": user_id}).first() is not None

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 from tests.standin import BotProcess, FakeClock, Telegram, fresh_database
+from tests.standin.process import NOWHERE
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -62,6 +63,7 @@ def weighin(tmp_path):
 
     def run(*arguments, stdin=None, **variables):
         home = {"HOME": str(tmp_path), "WEIGHIN_DATA_DIR": str(tmp_path / "data"), "PATH": os.environ["PATH"]}
+        home["WEIGHIN_NHANES_URL"] = NOWHERE
         return subprocess.run(
             [sys.executable, "-m", "bot", *map(str, arguments)],
             input=stdin,

@@ -99,7 +99,11 @@ GROUP_ADMIN_ACTIONS = {"challenge", "end"}
 START_LINKS: dict[str, Handler] = {"help": _help, "track": opting_in.track, "join": joining.follow_link}
 
 # Offered each private message that is no command, before it is read as a question. True means taken.
-PRIVATE_MESSAGES: tuple[Callable[[Visit], bool], ...] = (opting_in.take_answer, weighing.take_bare_weight)
+PRIVATE_MESSAGES: tuple[Callable[[Visit], bool], ...] = (
+    admin.take_file,
+    opting_in.take_answer,
+    weighing.take_bare_weight,
+)
 
 # By the kind of timer.
 TIMERS: dict[str, TimerHandler] = {

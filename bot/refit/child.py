@@ -17,7 +17,8 @@ import msgspec
 from bot import logs
 from bot.config import Config
 from bot.language import language_for
-from bot.refit.plan import Fit, Plan, Refusal, Stage, Upload
+from bot.refit.plan import Fit, Plan, Refusal, Stage
+from inference.survey_files.upload import Upload
 
 _NICENESS = 10
 _LENGTH_BYTES = 8

@@ -23,10 +23,11 @@ from bot.pictures.calibration import calibration_picture
 from bot.refit import wording
 from bot.refit.child import ChildDiedError, Task, run_in_child
 from bot.refit.order import Order
-from bot.refit.plan import Fit, Plan, Refusal, Upload, go_live, make_plan
+from bot.refit.plan import Fit, Plan, Refusal, go_live, make_plan
 from bot.refit.progress import ProgressMessage
 from bot.refit.request import FILE_TOO_LARGE, LAST_FILE_SECONDS, FitRequest, LastFile, SentFile, check_size
 from bot.visit import Bot, Turn
+from inference.survey_files.upload import Upload
 from storage import jobs
 from storage.jobs import Job
 from storage.notes import Notes

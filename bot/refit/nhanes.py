@@ -7,7 +7,7 @@ from urllib.request import urlopen
 
 from bot.errors import UserError
 from bot.language import translatable
-from bot.refit.plan import Upload
+from inference.survey_files.upload import Upload
 
 # Demographics and body measures of 2015-2016, 2017-March 2020 and 2021-2023. The reader joins them, and
 # weights each cycle by its length.

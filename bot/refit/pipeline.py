@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import cast
 
 from markupsafe import Markup
 
@@ -10,7 +9,7 @@ from bot.errors import UserError
 from bot.language import Language
 from bot.populations.sources import DEFAULT_POPULATION
 from bot.refit import nhanes
-from bot.refit.plan import Fit, Plan, Refusal, Stage, Upload
+from bot.refit.plan import Fit, Plan, Refusal, Stage
 from bot.survey_wording import describe_file_error, describe_report
 from inference import shipped
 from inference.comparison import compare
@@ -20,6 +19,7 @@ from inference.survey import Survey, SurveyError
 from inference.survey_files.errors import MissingColumnsError
 from inference.survey_files.packing import survey_from_bytes, survey_to_bytes
 from inference.survey_files.reader import read_survey
+from inference.survey_files.upload import Upload
 
 # Told each stage, and the share of it that is done.
 OnProgress = Callable[[Stage, float], None]
@@ -36,7 +36,7 @@ def run(
         if plan.kept_rows:
             survey = survey_from_bytes(plan.kept_rows)
         else:
-            read = read_survey(cast(Sequence[Path], files), plan.order.read_options())
+            read = read_survey(files, plan.order.read_options())
             survey, reading = read.survey, describe_report(read.report, lang)
         return _fit(plan, survey, reading, on_progress)
     except UserError as error:

@@ -3,7 +3,7 @@
 The work between them is `pipeline`, which needs no database and so can run in another process.
 """
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import msgspec
 from markupsafe import Markup
@@ -33,22 +33,6 @@ class Plan(msgspec.Struct, frozen=True):
     live: Version | None
     live_fitted: bytes | None
     kept_rows: bytes | None = None
-
-
-class Upload(msgspec.Struct, frozen=True):
-    """A survey file in memory. It has what the reader uses of a `Path`, so its rows never touch the disk."""
-
-    name: str
-    content: bytes
-
-    class Status(NamedTuple):
-        st_size: int
-
-    def stat(self) -> Status:
-        return self.Status(len(self.content))
-
-    def read_bytes(self) -> bytes:
-        return self.content
 
 
 class Fit(msgspec.Struct, frozen=True, tag=True):

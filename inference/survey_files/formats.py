@@ -22,6 +22,7 @@ from inference.survey_files.limits import HARMLESS_BYTES, MAX_BYTES, MAX_EXPANSI
 from inference.survey_files.options import ReadOptions
 from inference.survey_files.report import NEEDED_ROLES
 from inference.survey_files.table import Table
+from inference.survey_files.upload import Upload
 from inference.survey_files.workbook import read_workbook
 
 _OTHER_SIGNATURES = {
@@ -51,10 +52,10 @@ _FEWEST_SURVEY_ROWS = 10
 _ZIP_FAULTS = (BadZipFile, zlib.error, LZMAError, EOFError, OSError, RuntimeError, ValueError)
 
 
-def read_tables(paths: Sequence[Path], options: ReadOptions) -> tuple[list[Table], list[str]]:
+def read_tables(files: Sequence[Path | Upload], options: ReadOptions) -> tuple[list[Table], list[str]]:
     """The tables in the files, and the names of the sheets and ZIP members that hold no survey."""
     opener = _Opener(options)
-    tables = [table for path in paths for table in opener.open(path)]
+    tables = [table for file in files for table in opener.open(file)]
     return tables, opener.skipped
 
 
@@ -76,20 +77,21 @@ class _Opener:
         self._bytes_left = MAX_BYTES
         self._rows_left = MAX_TOTAL_ROWS
 
-    def open(self, path: Path) -> list[Table]:
+    def open(self, file: Path | Upload) -> list[Table]:
         try:
-            if path.stat().st_size > self._bytes_left:
-                raise TooLargeError(path.name, "bytes", MAX_BYTES)
-            data = path.read_bytes()
+            size = file.stat().st_size if isinstance(file, Path) else len(file.content)
+            if size > self._bytes_left:
+                raise TooLargeError(file.name, "bytes", MAX_BYTES)
+            data = file.read_bytes() if isinstance(file, Path) else file.content
         except OSError as error:
-            raise CannotOpenError(path.name) from error
+            raise CannotOpenError(file.name) from error
         self._bytes_left -= len(data)
-        tables = self._read(data, path.name, packed_bytes=len(data))
+        tables = self._read(data, file.name, packed_bytes=len(data))
         surveys = _surveys_among(tables)
         if not surveys:
             closest = max(tables, key=lambda table: (len(table.columns), len(table.names)), default=None)
             if closest is None or not closest.names or (closest.columns and not len(closest)):
-                raise EmptyFileError(path.name)
+                raise EmptyFileError(file.name)
             raise missing_columns([closest])
         self.skipped += [table.source for table in tables if table.names and table not in surveys]
         return surveys

@@ -19,6 +19,7 @@ from inference.survey_files.quantities import UNIT_SIZES
 from inference.survey_files.report import ColumnUse, Role
 from inference.survey_files.table import Mask, Table
 from inference.survey_files.units import BareColumn, age_unit, height_unit, weight_unit
+from inference.survey_files.upload import Upload
 from inference.survey_files.values import ValueReader
 
 # Enough to undo the float error of a conversion, so that 1.68 m is exactly 168 cm.
@@ -42,8 +43,8 @@ class People:
         return self.uses[int(self.frame[f"{role}_table"].iloc[row]), role]
 
 
-def read_people(paths: Sequence[Path], options: ReadOptions, for_fitting: bool) -> People:
-    tables, skipped = read_tables(paths, options)
+def read_people(files: Sequence[Path | Upload], options: ReadOptions, for_fitting: bool) -> People:
+    tables, skipped = read_tables(files, options)
     _check_named_columns(tables, options)
     reader = ValueReader(tables, options, for_fitting)
     frame = combine(tables, [reader.frame(index) for index in range(len(tables))])

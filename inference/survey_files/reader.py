@@ -23,6 +23,7 @@ from inference.survey_files.plausibility import (
 from inference.survey_files.repeats import repeated_ids
 from inference.survey_files.report import ColumnUse, DropReason, ReadReport, Role
 from inference.survey_files.table import Mask
+from inference.survey_files.upload import Upload
 from inference.survey_files.values import is_too_many
 
 _NO_OPTIONS = ReadOptions()
@@ -49,10 +50,10 @@ class Rows:
         return len(self.valid)
 
 
-def read_survey(paths: Sequence[Path], options: ReadOptions = _NO_OPTIONS) -> SurveyReading:
+def read_survey(files: Sequence[Path | Upload], options: ReadOptions = _NO_OPTIONS) -> SurveyReading:
     """The people in the files who are fit to model. Raises a `SurveyFileError` rather than guess."""
     with np.errstate(all="ignore"):  # missing and unreadable values are NaN and infinity
-        people = read_people(paths, options, for_fitting=True)
+        people = read_people(files, options, for_fitting=True)
         sieve = _sift_invalid(people)
         _sift_unfit(people, sieve)
     if not sieve.kept.any():

@@ -8,8 +8,6 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from bot.handlers.admin import take_file
-from bot.handlers.table import PRIVATE_MESSAGES
 from tests.conftest import ADMIN_ID, SECRET_KEY
 from tests.refit.surveys import csv, halves, median_man, mixed_units, survey
 from tests.standin import BotProcess
@@ -171,7 +169,6 @@ def test_a_survey_in_two_files_and_a_question_settled_by_reply(tg, bot, admin):
 
 
 @on_sqlite
-@pytest.mark.skipif(take_file not in PRIVATE_MESSAGES, reason="take_file is not in PRIVATE_MESSAGES")
 def test_the_second_file_needs_no_caption(bot, admin):
     who, bodies = halves(survey())
     admin.send_document("who.csv", who, "/refit together")

@@ -14,6 +14,8 @@ from . import clock
 
 # Never resolved: the stand-in routes this address to the loopback ports of the bot's processes.
 WEBHOOK_URL = "https://weighin.invalid/telegram"
+# A closed port on loopback, so that no test can reach the real publisher of a survey.
+NOWHERE = "http://127.0.0.1:9"
 START_TIMEOUT_S = 60
 STOP_TIMEOUT_S = 30  # What Heroku allows between SIGTERM and SIGKILL.
 
@@ -56,6 +58,7 @@ class BotProcess:
             "WEIGHIN_ADMINS": ",".join(str(getattr(admin, "id", admin)) for admin in admins) or None,
             "WEBHOOK_URL": WEBHOOK_URL if webhook else None,
             "PORT": self.port,
+            "WEIGHIN_NHANES_URL": NOWHERE,
         } | (env or {})
         self.command = (
             [sys.executable, "-P", clock.__file__, tg.clock.path]

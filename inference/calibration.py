@@ -23,6 +23,7 @@ class Calibration:
     mean: float
     worst: float
     by_chance: float  # the mean that a perfect model would show on a sample like this
+    beyond_chance: float  # the miss less twice that, averaged over people, so no small cell dominates
 
 
 def calibrate(survey: Survey, percentile: Floats) -> Calibration:
@@ -33,7 +34,13 @@ def calibrate(survey: Survey, percentile: Floats) -> Calibration:
     misses = np.abs(100 * np.array(below) / total - CHECKED_PERCENTILES[:, None])
     effective_people = total**2 / np.bincount(cell, survey.survey_weight**2)
     variance = np.outer(CHECKED_PERCENTILES * (100 - CHECKED_PERCENTILES), 1 / effective_people)
-    return Calibration(float(misses.mean()), float(misses.max()), float(np.sqrt(2 / np.pi * variance).mean()))
+    by_chance = np.sqrt(2 / np.pi * variance)
+    return Calibration(
+        mean=float(misses.mean()),
+        worst=float(misses.max()),
+        by_chance=float(by_chance.mean()),
+        beyond_chance=float(np.average((misses - 2 * by_chance).mean(axis=0), weights=total)),
+    )
 
 
 def observed_curve(percentile: Floats, survey_weight: Floats) -> Floats:

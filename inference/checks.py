@@ -13,11 +13,11 @@ from inference.survey import Survey
 Failure = Literal["not_converged", "miscalibrated", "implausible_spread"]
 
 # The gate allows these many points of real misfit, beyond a multiple of what chance alone would give.
-_CELL_ALLOWANCE, _CELL_CHANCE_MULTIPLE = 2.0, 2.0
+_CELL_ALLOWANCE = 2.0
 _CURVE_ALLOWANCE, _CURVE_CHANCE_MULTIPLE = 3.0, 3.0
-# Among people of one height and age, the upper quartile of weight is 1.1 to 1.45 times the lower one
-# in the shipped surveys. A mixture of kilograms and pounds makes it about 2.2.
-MAX_QUARTILE_RATIO = 1.75
+# Log weight lies on average 0.08 to 0.22 from the median of people alike, in real surveys. A mixture
+# of kilograms and pounds makes that about 0.4.
+_DISTANCE_ALLOWANCE, _DISTANCE_BY_CHANCE = 0.28, 0.35
 
 
 class HeldOut(NamedTuple):
@@ -25,7 +25,7 @@ class HeldOut(NamedTuple):
 
     percentile: Floats
     log_density: Floats  # per kg
-    quartile_ratio: Floats
+    distance: Floats  # absolute, from the median, in log weight
 
 
 @dataclass(frozen=True)
@@ -43,18 +43,19 @@ class Checks:
 
 def check(survey: Survey, held_out: HeldOut, *, converged: bool) -> Checks:
     weight = survey.survey_weight
+    root_people = np.sqrt(effective_size(weight))
+    distance = np.average(held_out.distance, weights=weight)
     cells = calibrate(survey, held_out.percentile)
     observed = observed_curve(held_out.percentile, weight)
     # Chance is taken at the median, its widest: in the tails a few people would be enough to trip the gate.
-    chance_sd = 50 / np.sqrt(effective_size(weight))
-    cells_miss = cells.mean > _CELL_ALLOWANCE + _CELL_CHANCE_MULTIPLE * cells.by_chance
+    chance_sd = 50 / root_people
     curve_misses = (
         np.abs(observed - CURVE_PERCENTILES) > _CURVE_ALLOWANCE + _CURVE_CHANCE_MULTIPLE * chance_sd
     )
     failed: dict[Failure, bool] = {
         "not_converged": not converged,
-        "miscalibrated": cells_miss or bool(curve_misses.any()),
-        "implausible_spread": bool(np.average(held_out.quartile_ratio, weights=weight) > MAX_QUARTILE_RATIO),
+        "miscalibrated": cells.beyond_chance > _CELL_ALLOWANCE or bool(curve_misses.any()),
+        "implausible_spread": bool(distance > _DISTANCE_ALLOWANCE + _DISTANCE_BY_CHANCE / root_people),
     }
     return Checks(
         converged=converged,

@@ -18,7 +18,8 @@ from inference.survey import Survey, SurveyError
 
 # A sex with fewer people gets no model.
 MIN_PEOPLE = 20
-MIN_EFFECTIVE_PEOPLE = 5
+# Below this, the survey weights make one person nearly the whole survey.
+MIN_EFFECTIVE_PEOPLE = 2
 
 
 class TooFewPeopleError(SurveyError):
@@ -33,7 +34,7 @@ class TooFewPeopleError(SurveyError):
 
 class SurveyWeightsError(SurveyError):
     def __str__(self) -> str:
-        return "the survey weights are negative, not finite, all zero, or rest on a handful of people"
+        return "the survey weights are negative, not finite, all zero, or rest on one or two people"
 
 
 class NoVariationError(SurveyError):

@@ -37,11 +37,10 @@ class MainFit:
             left_out = fold_of_row == fold
             weights = self.rows.take(left_out).distribution(refit(self.rows.take(~left_out), self.mode))
             log_weight = np.log(weight_kg[left_out])
-            lower, upper = weights.quantile(np.array([[0.25], [0.75]]))
             results[:, left_out] = HeldOut(
                 percentile=100 * weights.cdf(self.rows.log_value[left_out]),
                 log_density=weights.log_density(log_weight) - log_weight,
-                quartile_ratio=np.exp(upper - lower),
+                distance=np.abs(log_weight - weights.location),
             )
         return HeldOut(*results)
 

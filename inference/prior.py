@@ -54,6 +54,8 @@ _SHARED_VARIANCE = 0.87
 # Those expectations count as this many observations, so that a small survey cannot talk itself into
 # having exactly the parent's shape, which would make its intervals too narrow.
 _CONFIDENCE = 2.0
+# Real surveys hardly reach this. Repeated rows go far past it, and the curves would chase single people.
+_MAX_FACTOR = 50.0
 _STEP_CORRELATION = 0.6
 _GROWN_UP_AGE, _GROWING_UP_YEARS = 20, 2
 
@@ -102,7 +104,8 @@ class Prior:
         squares = self.factors**2 * np.einsum("cpij,cij->cp", self.parts, pull @ pull.mT)
         learned = precision - precision @ covariance @ precision
         freedom = self.factors * np.einsum("cpij,cij->cp", self.parts, learned)
-        return replace(self, factors=(squares + _CONFIDENCE) / (freedom + _CONFIDENCE))
+        factors = (squares + _CONFIDENCE) / (freedom + _CONFIDENCE)
+        return replace(self, factors=np.minimum(factors, _MAX_FACTOR))
 
     def _within_curves(self, matrix: Floats) -> Floats:
         curves = np.arange(len(self.mean))

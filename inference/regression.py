@@ -14,6 +14,8 @@ _MAX_HALVINGS = 12
 # Done when the mode is within about a tenth of a posterior standard deviation, and the prior has settled.
 _SQUARED_DISTANCE_TOLERANCE = 0.01
 _LOG_VARIANCE_TOLERANCE = 0.05
+# A larger survey than this is fitted no more finely: the mode is already settled to about 0.1 points.
+_PRECISE_ENOUGH_PEOPLE = 5000
 # A part of the prior that is still drifting by now is too weakly determined to matter.
 _MAX_RETUNINGS = 30
 # No curve moves further in one step, so that a poor start cannot overflow.
@@ -63,7 +65,8 @@ class _Climb:
             here.gradient + self.spread_bonus - self.prior.precision @ (point - self.prior.mean).ravel()
         )
         move = (self.covariance @ gradient).reshape(point.shape)
-        arrived = bool(gradient @ move.ravel() < _SQUARED_DISTANCE_TOLERANCE)
+        tolerance = _SQUARED_DISTANCE_TOLERANCE * max(1, self.rows.count.sum() / _PRECISE_ENOUGH_PEOPLE)
+        arrived = bool(gradient @ move.ravel() < tolerance)
         move /= max(1, np.abs(move @ self.rows.basis.T).max() / _MAX_MOVE)
         start = self._height(point, here)
         for _ in range(_MAX_HALVINGS):

@@ -146,8 +146,12 @@ def test_honest_surveys_pass_the_gate(people, step):
     assert pass_rate(lambda survey: rounded(survey, step), people, repeats=2) == 100
 
 
+def test_rows_repeated_many_times_still_fit():
+    assert fit(survey_of(2000).take(np.arange(30_000) % 2000)).checks.failures == ()
+
+
 def test_half_the_weights_in_pounds_fail_the_gate():
-    assert pass_rate(lambda survey: partly_in_pounds(survey, 0.5), 300, repeats=1) == 0
+    assert pass_rate(lambda survey: partly_in_pounds(survey, 0.5), 100, repeats=2) == 0
 
 
 def test_a_shape_that_the_model_cannot_take_fails_the_gate():

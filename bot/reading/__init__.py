@@ -10,17 +10,7 @@ A message passes through the modules in this order, and `reader` joins them up:
 """
 
 from bot.reading.reader import read, read_weight
-from bot.reading.results import (
-    Doubt,
-    Draft,
-    Field,
-    Question,
-    Reading,
-    Refusal,
-    Understood,
-    Unrelated,
-    Weight,
-)
+from bot.reading.results import Doubt, Draft, Field, Question, Reading, Refusal, Understood, Unrelated, Weight
 from bot.reading.settling import settle
 
 __all__ = [

@@ -11,11 +11,10 @@ from bot.reading.tokens import Token
 def possible_ages(birth: Token, today: date, *, month_first_too: bool) -> list[int]:
     """Each age that a date or year of birth allows. A year alone allows two."""
     numbers = [int(digits) for digits in re.findall(r"\d+", birth.text)]
-    born = []
+    ages = set()
     for year, month, day in _candidates(numbers, today, month_first_too):
-        with suppress(ValueError):
-            born.append(date(year, month, day))
-    ages = {today.year - day.year - ((today.month, today.day) < (day.month, day.day)) for day in born}
+        with suppress(ValueError):  # no such day
+            ages.add(today.year - date(year, month, day).year - ((today.month, today.day) < (month, day)))
     return sorted(age for age in ages if age >= 0)
 
 

@@ -9,21 +9,22 @@ from bot.reading.units import UNITS
 
 LABELS = frozenset(RANGES)
 MAY_TRAIL = LABELS | {"trailing", "suffixed", "other"}
-HEADING_UNITS = frozenset({"cm", "in", "kg", "lb", "st"})  # feet and metres show in the number
+HEADING_UNITS = frozenset({"cm", "in", "kg", "lb", "st", "months"})  # feet and metres show in the number
 # Cues that say when, or whether, the next quantity is the person's. Only "now" keeps it.
 TIMES = frozenset({"now", "goal", "past", "was", "change", "other", "from", "not", "during", "born"})
 # A cue replaces the one before it, except in these pairs: "want to lose", "today I was".
 OUTLASTS = {("goal", "change"), ("goal", "now"), ("past", "was"), ("past", "change"), ("now", "was")}
-# Words that a cue reaches across on its way to its number.
+# Words that any cue reaches across on its way to its number, and those that only some do.
 LINKS = frozenset({"link", "of", "my", "self", "at", "separator", "bound", "almost", "between", "to", "by"})
+REACHES_PAST = {"now": ("filler",), "goal": ("filler", "unknown"), "past": ("filler", "unknown")}
 
 
 @dataclass(slots=True)
 class Pending:
     """What has been said since the last quantity."""
 
-    labels: list[Field] = field(default_factory=list)  # several in a heading: "height/weight 170/65"
-    unit: str | None = None  # from a heading: "weight (lb): 150"
+    labels: dict[Field, str | None] = field(default_factory=dict)  # each with its unit: "weight (lb): 150"
+    is_heading: bool = False  # several labels, and then their values: "height/weight 170/65"
     time: str = ""
     hedge: Token | None = None
     am: bool = False
@@ -38,21 +39,24 @@ def apply_cues(tokens: list[Token]) -> None:
     for token, cursor in walk(tokens):
         if isinstance(token, Quantity):
             token.position = cursor.position
-            is_paired = pending.time == "other" and _is_paired(cursor)
+            if cursor[-1].has("at") and cursor.beyond(1, "self").has("was"):  # "at 18 I was"
+                pending.time = "past"
+            # The next number may be part of the same reading: "pressure 130/85", "130 over 85".
+            joined = cursor[1].has("by") or (cursor[1].has("separator") and cursor[1].glued)
+            is_paired = joined and pending.time == "other"
             pending, previous = _apply(pending, token, previous), token
             pending.time = "other" if is_paired else pending.time
         elif token.has("date", "year") and pending.time == "born":
             token.tags |= {"birth"}
             pending = Pending()
-        elif token.has("year") and cursor[-1].has("at"):  # "in 2019 I weighed"
+        elif token.has("year", "month") and cursor[-1].has("at") and pending.time != "born":
+            if previous and cursor[-2] is previous and previous.field == "weight":
+                previous.status = "skipped"  # "88kg in 2019"
             pending = Pending(time="past" if cursor[1].has("self", "was", "verb") else "")
+        elif previous and token.has("kg", "lb") and cursor.beyond(-1, "link", "stop").has("correction"):
+            previous.unit = min(token.tags & HEADING_UNITS) if previous.field == "weight" else previous.unit
         elif cursor.position not in trailing:
             pending = _note(pending, cursor)
-
-
-def _is_paired(cursor: Cursor) -> bool:
-    """Whether the next number is part of the same reading: "pressure 130/85", "130 over 85"."""
-    return cursor[1].has("by") or (cursor[1].has("separator") and cursor[1].glued)
 
 
 def _note(pending: Pending, cursor: Cursor) -> Pending:
@@ -61,12 +65,15 @@ def _note(pending: Pending, cursor: Cursor) -> Pending:
     if token.has("suffixed") and token.has("other"):
         return pending  # "to lose", with no number before it
     if pending.labels and token.has("letter", *UNITS) and not token.has("place", *LABELS):
-        pending.unit = None if token.has("mark") else max(token.tags & HEADING_UNITS, default=pending.unit)
+        units = () if token.has("mark") else token.tags & HEADING_UNITS
+        pending.labels |= {UNITS[unit][0]: unit for unit in units if UNITS[unit][0] in pending.labels}
+        return pending
+    if pending.is_heading and pending.labels and token.has("stop", "and", "male", "female"):
         return pending
     if token.has("stop"):
         # A label may stand on the line above its number, and a correction before a comma.
-        carries = cursor[-1].has(*LABELS, "correction") and not cursor[-2].has("my")
-        return pending if carries and token.text in "\n.(;" else Pending()
+        carries = cursor[-1].has(*LABELS, *UNITS, "sex", "correction") and not cursor[-2].has("my")
+        return pending if carries and token.text in "\n.(;|" else Pending()
     if token.has("arrow") and not pending.labels:
         return Pending(time="goal" if pending.journey == "goal" else "arrow")
     if token.has("am"):
@@ -74,25 +81,22 @@ def _note(pending: Pending, cursor: Cursor) -> Pending:
     if token.has("bound", "almost"):
         pending.hedge = token
     if label := _label(token):
-        listed = cursor[-1].has("separator", "stop", "and", *LABELS) and label not in pending.labels
-        pending.labels = [*pending.labels, label] if listed else [label]
+        listed = cursor[-1].has("separator", "stop", "and", "sex", *LABELS, *HEADING_UNITS)
+        pending.labels = (pending.labels if listed and label not in pending.labels else {}) | {label: None}
+        pending.is_heading = len(pending.labels) > 1
         pending.time = "" if pending.time in ("change", "during") else pending.time
     if token.has("to", *TIMES):
-        _note_time(pending, token)
-    elif not (label or token.has("arrow", *LINKS)):
-        return Pending(time=pending.time if _reaches_past(pending.time, token) else "")
+        _note_time(pending, cursor)
+    elif not (label or token.has("arrow", "sex", *LINKS) or (token.has("and") and pending.labels)):
+        return Pending(time=pending.time if token.has(*REACHES_PAST.get(pending.time, ())) else "")
     return pending
 
 
-def _reaches_past(time: str, word: Token) -> bool:
-    if time == "now":
-        return word.has("filler")
-    return time in ("goal", "past") and word.has("filler", "unknown")
-
-
-def _note_time(pending: Pending, token: Token) -> None:
-    time = min(token.tags & TIMES, default="")
-    if token.has("from"):
+def _note_time(pending: Pending, cursor: Cursor) -> None:
+    token, time = cursor[0], min(cursor[0].tags & TIMES, default="")
+    if cursor[-1].text == "/" and cursor[-2].has(*TIMES):
+        pending.time = ""  # "now/goal: 80/70" is asked about
+    elif token.has("from"):
         pending.journey = "goal" if "goal" in (pending.time, *token.tags) else pending.time or time
         pending.time = "from"
     elif token.has("to"):
@@ -110,14 +114,14 @@ def _label(token: Token) -> Field | None:
 
 def _apply(pending: Pending, quantity: Quantity, previous: Quantity | None) -> Pending:
     """Apply what was pending to a quantity, and return what is still pending after it."""
-    if pending.labels and quantity.field in (None, pending.labels[0]):
-        quantity.field, quantity.vouched = pending.labels[0], True
-        if quantity.unit is None and pending.unit and UNITS[pending.unit][0] == quantity.field:
-            quantity.unit = pending.unit
+    rest = Pending()
+    if (label := next(iter(pending.labels), None)) and quantity.field in (None, label):
+        unit = pending.labels.pop(label)
+        quantity.field, quantity.unit, quantity.vouched = label, quantity.unit or unit, True
+        rest = Pending(pending.labels, pending.is_heading)
     if pending.am:
         quantity.vouched, quantity.likely_age = True, quantity.field is None
     quantity.hedge = pending.hedge
-    rest = Pending(pending.labels[1:])
     if pending.time == "from":
         _apply_from(quantity, pending.journey)
         rest.journey = pending.journey
@@ -187,7 +191,10 @@ def _apply_trailing(tokens: list[Token]) -> set[int]:
         if not isinstance(before, Quantity) or (label and before.field not in (None, label)):
             continue
         after = cursor.beyond(1, *LINKS, "was", "weight", "verb")
-        if cue.has("suffixed") or (id(after), bool(label)) in claimed or _trails(cue, label, before, after):
+        # A label that another label or a loose slash follows has nothing else to name: "81 weight / age 43".
+        is_closed = cursor[1].has(*LABELS - cue.tags) or (cursor[1].text == "/" and not cursor[1].glued)
+        is_taken = (label and is_closed and cursor[-1] is before) or (id(after), bool(label)) in claimed
+        if cue.has("suffixed") or is_taken or _trails(cue, label, before, after):
             positions.add(cursor.position)
             claimed.add((id(before), bool(label)))
             if label:

@@ -29,7 +29,7 @@ def _governor(cursor: Cursor, quantity: Quantity) -> Token | None:
         return cursor[-2] if qualified and not cursor[-1].has("verb", "am") else None
     if cursor[-1].has("during"):
         return cursor[-1] if quantity.unit is None else None
-    return before if before.has("unknown") and len(before.text) > 1 else None
+    return before if before.has("unknown") and (len(before.text) > 1 or quantity.glued) else None
 
 
 def _doubtful_word(cursor: Cursor, quantity: Quantity, field: Field, governor: Token | None) -> Token | None:

@@ -5,21 +5,11 @@ from datetime import date
 
 from bot.reading.births import possible_ages
 from bot.reading.people import Subject
-from bot.reading.placing import (
-    PLAUSIBLE_BMI,
-    Placing,
-    agree,
-    fill,
-    height_of,
-    is_plausible,
-    measure,
-    place,
-    rival_systems,
-)
+from bot.reading.placing import Placing, agree, fill, height_of, is_plausible, measure, place, rival_systems
 from bot.reading.quantities import Quantity
 from bot.reading.results import FIELDS, RANGES, Doubt, Draft, Field, within
-from bot.reading.sifting import bare_numbers, relevant, values_by_field
-from inference.body import BMI_RANGE, SEXES, bmi
+from bot.reading.sifting import bare_numbers, is_a_stray_height, relevant, values_by_field
+from inference.body import SEXES
 
 MOST_CHOICES = 4
 LONGEST_QUOTE = 24
@@ -97,7 +87,7 @@ def _judge_numbers(found: Findings, values: dict[Field, list[Quantity]], setting
     if systems := rival_systems(found.placing, setting.known, english=setting.sender == "en"):
         found.queries.append(Query("height", "two_systems", tuple(systems)))
         doubted = {"height", "weight"} if "weight" in found.placing else {"height"}
-    elif _is_a_stray_height(found.placing, whole):
+    elif is_a_stray_height(found.placing, whole):
         found.queries.append(Query("height", "spare_number", quote=found.placing["height"].text))
         doubted = {"height"}
     for name in RANGES:
@@ -110,14 +100,6 @@ def _judge_numbers(found: Findings, values: dict[Field, list[Quantity]], setting
         found.queries.append(Query(name, "spare_number", quote=numbers[:LONGEST_QUOTE]))
     doubted.update(query.field for query in found.queries)
     found.draft = whole.without(*doubted, *(name for name in FIELDS if name not in found.placing))
-
-
-def _is_a_stray_height(placing: Placing, whole: Draft) -> bool:
-    """A bare 65 with 60 kg makes a body that the limits allow, but it is far likelier a slip."""
-    height = placing.get("height")
-    if height is None or height.unit or whole.weight_kg is None or not 50 <= height.value < 100:
-        return False
-    return PLAUSIBLE_BMI[1] < bmi(height.value, whole.weight_kg) <= BMI_RANGE[1]
 
 
 def _query(name: Field, values: list[Quantity], found: Findings, whole: Draft) -> Query | None:

@@ -32,10 +32,7 @@ class Sense:
     weak: bool = False  # counts only in a message that is otherwise in its language
 
 
-@dataclass(frozen=True, slots=True)
-class Match:
-    length: int  # in words
-    senses: Sequence[Sense]
+Match = tuple[int, list[Sense]]  # a phrase's length in words, and what it may mean
 
 
 class Lexicon:
@@ -65,12 +62,12 @@ class Lexicon:
             return []
         longest = min(self._longest.get(words[start], 0), len(words) - start)
         found = [
-            Match(length, senses)
+            (length, senses)
             for length in range(longest, 0, -1)
             if (senses := self._phrases.get(" ".join(words[start : start + length])))
         ]
         if words[start] not in self._phrases and (senses := self._nearest(words[start])):
-            found.append(Match(1, senses))
+            found.append((1, senses))
         return found
 
     def _nearest(self, word: str) -> list[Sense]:
@@ -78,7 +75,7 @@ class Lexicon:
         for end in range(len(word), max(SHORTEST_STEM, len(word) - 6) - 1, -1):
             if senses := self._phrases.get(word[:end] + "*"):
                 return senses
-        if len(word) < SHORTEST_TYPO:
+        if len(word) < SHORTEST_TYPO - 1:  # the shortest target, less a letter
             return []
         targets = self._typo_targets.get(word[0], ())
         slips = 1 if len(word) < 9 else 2
@@ -99,8 +96,9 @@ def look_up(words: Sequence[str], sender: str) -> Iterator[tuple[int, int, Sense
     matches = [lexicon().matches(words, start) for start in range(len(words))]
     votes = Counter({"en": 1, SHARED: 1, sender: 4})
     for found in matches:
-        languages = {sense.language for match in found[:1] for sense in match.senses}
-        if len(languages) == 1 and not all(sense.weak for sense in found[0].senses):
+        senses = found[0][1] if found else []
+        languages = {sense.language for sense in senses}
+        if len(languages) == 1 and not all(sense.weak for sense in senses):
             votes[languages.pop()] += 2
     start = 0
     while start < len(words):
@@ -110,11 +108,9 @@ def look_up(words: Sequence[str], sender: str) -> Iterator[tuple[int, int, Sense
 
 
 def _choose(found: list[Match], votes: Counter[str]) -> tuple[int, Sense | None]:
-    for match in found:
-        if len(match.senses) == 1 and not match.senses[0].weak:
-            return match.length, match.senses[0]
-        if senses := [sense for sense in match.senses if votes[sense.language] or not sense.weak]:
-            return match.length, max(senses, key=lambda sense: votes[sense.language])
+    for length, senses in found:
+        if believed := [sense for sense in senses if not sense.weak or votes[sense.language]]:
+            return length, max(believed, key=lambda sense: votes[sense.language])
     return 1, None
 
 
@@ -127,7 +123,7 @@ def _load(language: str) -> dict[str, Sense]:
             tags[phrase].update(names.split())
     for value, phrases in lists.get("numerals", {}).items():
         for phrase in _split(phrases):
-            tags[phrase].add("numeral")
+            tags[phrase].add("numeral" if float(value) >= 1 else "fraction")
             values[phrase] = float(value)
     for name, month in _months(language).items():
         if tags[name] <= {"filler"}:

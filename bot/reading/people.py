@@ -43,6 +43,10 @@ def find_subjects(tokens: list[Token]) -> list[Subject]:
             continue
         if token.has("birth", "year"):
             current.births.append(token)
+        elif _is_an_owner(cursor, current):
+            # "мама сына" may be the writer and her son, so both sexes stand and are asked about.
+            current.sexes += [token] if cursor[-1].has("parent") else []
+            continue
         elif _names_another(cursor, current):
             is_company = bool(writer.quantities or writer.sexes) and _follows(cursor, "with")
             current = _introduce(cursor, current, subjects)
@@ -57,11 +61,18 @@ def find_subjects(tokens: list[Token]) -> list[Subject]:
     return subjects
 
 
+def _is_an_owner(cursor: Cursor, current: Subject) -> bool:
+    """The sister in "hijo de mi hermana" and "ребенок сестры". English needs "of": "my kid sister"."""
+    follows = cursor[0].has("kin") and cursor.beyond(-1, "link", "my", "of") is current.noun
+    return follows and (cursor[0].language != "en" or cursor.beyond(-1, "link", "my").has("of"))
+
+
 def _names_another(cursor: Cursor, current: Subject) -> bool:
     token = cursor[0]
     if token.has("pronoun"):
         return current.noun is None
-    if token.has("parent", "child") and (_follows(cursor, "am", "self") or cursor[1].has("of", "aside")):
+    is_a_role = cursor[1].has("of", "aside") and not cursor[2].has("my")
+    if token.has("parent", "child") and (is_a_role or _follows(cursor, "am", "self")):
         return _follows(cursor, "my") or cursor[-1].has("with")  # "I'm a mum" and "mum of 3" are the writer
     if token.has("male", "female") and not token.has("kin", "letter"):
         owned = token.has("noun") and (_follows(cursor, "my", "with") or cursor[1].has("our"))
@@ -78,14 +89,12 @@ def _names_the_writer(cursor: Cursor) -> bool:
 
 def _introduce(cursor: Cursor, current: Subject, subjects: list[Subject]) -> Subject:
     noun, before = cursor[0], cursor.beyond(-1, "link", "my", "of")
-    if noun.has("pronoun") and len(subjects) > 1:
-        return subjects[-1]
-    if current.noun and current.noun.text == noun.text:
-        return current
+    if (noun.has("pronoun") and len(subjects) > 1) or (current.noun and current.noun.text == noun.text):
+        return current if current.noun else subjects[-1]
     is_adjective = noun.has("parent") and cursor[-1] is before  # "new mum"
     is_object = before.has("with", "self", "am", "at", "to") or (before.has("unknown") and not is_adjective)
-    subject = Subject(noun, in_passing=is_object)
     last = cursor[-1]
+    subject = Subject(noun, in_passing=is_object or last.has("says"))
     if isinstance(last, Quantity) and current.quantities and _describes_the_noun(last, cursor, current):
         subject.quantities.append(current.quantities.pop())
     elif _names_who_was_measured(cursor, current):
@@ -124,10 +133,11 @@ def _gives_a_sex(cursor: Cursor) -> bool:
         return False
     if token.has("adjective", "kin", "pronoun", "other_sex"):
         return True
-    if token.has("years") and cursor[1].has("year"):
-        return False  # "nam 2020"
-    if token.has("letter") and cursor[-1].has("other"):
-        return False  # "size M"
+    if (token.has("years") and cursor[1].has("year")) or (token.has("partner") and cursor[1].has("unknown")):
+        return False  # "nam 2020" is a year, and in "девушка бросила" a girlfriend left
+    is_unit = cursor.beyond(-1, "stop", "at").has("height") and 0 < cursor.beyond(1, "stop", "link").value < 3
+    if token.has("letter") and (cursor[-1].has("other") or is_unit):
+        return False  # "size M", "height in m"
     if token.has("address") and cursor.beyond(1, "stop").has("self", "am"):
         return cursor.beyond(-1, "link", "stop").has("quantity", "am", "for")  # not "man, I feel fat"
     return _describes_the_subject(cursor)
@@ -148,7 +158,7 @@ def _describes_the_subject(cursor: Cursor) -> bool:
 
 def _note_age_position(number: Quantity, cursor: Cursor, subject: Subject) -> None:
     """In "25M", "F/31/…" and "my son is 7" the age comes before the other numbers."""
-    before = cursor.beyond(-1, "stop", "separator", "link", "of", "our")
+    before = cursor.beyond(-1, "stop", "separator", "link", "of", "our", "filler", "bound")
     number.after_sex = before.has("male", "female")
     if not subject.quantities:
         after = cursor.beyond(1, "stop", "separator")

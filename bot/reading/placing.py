@@ -19,7 +19,7 @@ PLAUSIBLE_BMI = (12, 70)
 USUAL_LOWEST_BMI = 16
 ADULT_INCHES = (55, 84)
 TALLEST_USUAL_CM = 215
-_SHOWN_AS = {"mm": "cm", "g": "kg", "oz": "lb"}
+_SHOWN_AS = {"mm": "cm", "hg": "kg", "g": "kg", "oz": "lb"}
 
 
 def fill(placing: Placing, known: Draft) -> Draft:
@@ -100,9 +100,8 @@ def place(bare: list[Quantity], fields: list[Field], stated: Placing, known: Dra
         draft = fill(placing, known)
         if _could_be_age(last) and draft.height_cm and draft.weight_kg:
             del placing["weight"]
-            return placing | (
-                {"age": last} if bmi(draft.height_cm, draft.weight_kg) < USUAL_LOWEST_BMI else {}
-            )
+            if bmi(draft.height_cm, draft.weight_kg) < USUAL_LOWEST_BMI:
+                placing["age"] = last
     return placing
 
 

@@ -9,18 +9,10 @@ from bot.reading.numerals import is_year
 from bot.reading.results import RANGES, Field
 from bot.reading.tokens import Cursor, Token, walk
 from bot.reading.units import UNITS, unit_after
-from inference.body import POUNDS_PER_STONE
 
-# The smaller unit that may follow a larger one, and how many of it make one of the larger.
-PARTS = {
-    "m": ("cm", 100),
-    "ft": ("in", 12),
-    "st": ("lb", POUNDS_PER_STONE),
-    "kg": ("g", 1000),
-    "lb": ("oz", 16),
-    "years": ("months", 12),
-    "years_old": ("months", 12),
-}
+# The smaller unit that may follow a larger one.
+PARTS = {"m": "cm", "ft": "in", "st": "lb", "kg": "g", "lb": "oz", "years": "months", "years_old": "months"}
+_PLAIN_UNITS = frozenset({"cm", "ft", "in", "kg", "lb", "st", "years", "typo"})
 QUANTITY = frozenset({"quantity"})
 ASIDE = frozenset({"aside"})
 _DATE_OR_CODE = re.compile(r"(0[1-9]|[12]\d|3[01])\.(0[1-9]|1[0-2])|0\d{3,}")  # 14.03, 0142
@@ -45,6 +37,7 @@ class Quantity(Token):
 
 def group(tokens: list[Token], *, vietnamese: bool) -> list[Token]:
     """The tokens, with each number and its units replaced by a `Quantity`, or by an aside."""
+    _put_units_last(tokens)
     cursor = Cursor(tokens)
     # A lone dash before a number is a minus sign; several are bullets or separators.
     dashes = [at.position for token, at in walk(tokens) if token.text == "-" and _is_minus(at)]
@@ -62,6 +55,17 @@ def group(tokens: list[Token], *, vietnamese: bool) -> list[Token]:
             grouped.append(cursor.take())
             _note_bracketed_unit(grouped)
     return grouped
+
+
+def _put_units_last(tokens: list[Token]) -> None:
+    """Turn "kg 66 cm: 171" into "66 kg 171 cm", for words that can only be units."""
+    for unit, at in walk(tokens):
+        if unit.tags <= _PLAIN_UNITS:
+            gap = 1 + (at[1].text in (":", "="))
+            after_age = gap > 1 and not unit.has("years") and at.beyond(-1, "number", "link").has("age")
+            is_free = after_age or at[-1].has("stop", "male", "female", "cm", "kg", "lb")
+            if is_free and at[gap].has("number") and not (at[gap + 1].glued and at[gap + 1].has(*UNITS)):
+                tokens[at.position : at.position + gap + 1] = [at[gap], unit]
 
 
 def _note_bracketed_unit(tokens: list[Token]) -> None:
@@ -88,7 +92,7 @@ def _is_implied_metre(cursor: Cursor, short_metres: bool) -> bool:
         return False
     if cursor[0].has("letter_m"):
         return short_metres and cursor[1].glued and cursor[1].has("number") and unit_after(cursor, 1) is None
-    return cursor[1].has("number", "half") or (cursor[1].has("and") and cursor[2].has("number"))
+    return cursor.beyond(1, "and").has("number", "fraction")
 
 
 def _range(cursor: Cursor) -> Token:
@@ -145,16 +149,13 @@ def _quantity(cursor: Cursor) -> Token:
 def _take_aside(cursor: Cursor) -> bool:
     """Take a number that is plainly not a measurement, with its unit: "15%", "$30", "mum of 3", "'95"."""
     before, number, after = cursor[-1], cursor[0], cursor[1]
+    is_marked = before.has("currency") or (before.text == "'" and not before.glued)
     has_unit = after.has("other_unit", "currency") or (after.glued and after.has("suffix", "ordinal"))
     if has_unit and not (after.has("place") and cursor[2].country):  # but not "25 người Việt"
         cursor.position += 2
     elif number.value < 12 and cursor.beyond(-1, "of").has("parent"):
         cursor.position += 1 + after.has("child")
-    elif (
-        before.has("currency")
-        or (before.text == "'" and not before.glued)
-        or _DATE_OR_CODE.fullmatch(number.text)
-    ):
+    elif is_marked or _DATE_OR_CODE.fullmatch(number.text):
         cursor.position += 1
     else:
         return False
@@ -182,22 +183,25 @@ def _with_unit(cursor: Cursor, quantity: Quantity, unit: str) -> Quantity:
 
 def _part(cursor: Cursor, unit: str, whole: float) -> float:
     """The smaller unit after a larger one, as a share of the larger."""
-    small, per_whole = PARTS[unit]
     start = cursor.position
     joint = cursor.accept("and", "stop", "separator") if cursor[1].has("number") else None
     number, named = cursor[0], unit_after(cursor, 0)
+    small = "hg" if (unit, named) == ("kg", "hg") else PARTS[unit]
+    per_whole = round(UNITS[unit][1] / UNITS[small][1])
     if number.has("number") and number.value < per_whole * (10 if unit == "m" and number.glued else 1):
         cursor.take()
         value = number.value + _fraction(cursor)
-        if cursor[0].has(small) and (named or cursor[-1] is not number) and (unit != "kg" or value >= 100):
+        is_named = cursor[0].has(small) and (named or cursor[-1] is not number)
+        is_named = is_named and (small != "g" or value >= 100)  # "г" is also "years"
+        is_slip = named == "ft" == unit and number.glued and not (cursor[1].glued and cursor[1].has("number"))
+        is_short = small == "months" and not named and cursor[0].has("letter_m")
+        if is_named or is_slip or is_short:  # 5'8", 5'8', 4y3m
             cursor.take()
-            return value / per_whole
-        if named == "ft" == unit and number.glued and not (cursor[1].glued and cursor[1].has("number")):
-            cursor.take()  # 5'8'
             return value / per_whole
         if named is None and not cursor[0].has("other_unit") and _may_go_unnamed(unit, whole, number, joint):
             # After metres and kilos the digits are decimals: 1m7, 1m68, 65kg5.
-            return value / (10 ** len(number.text.partition(".")[0]) if unit in ("m", "kg") else per_whole)
+            is_decimal = unit in ("m", "kg") and (whole != 2 or number.glued)
+            return value / (10 ** len(number.text.partition(".")[0]) if is_decimal else per_whole)
     cursor.position = start
     return 0
 
@@ -206,9 +210,9 @@ def _may_go_unnamed(unit: str, whole: float, part: Token, joint: Token | None) -
     if joint and joint.has("stop", "separator") and not (joint.glued and part.glued):
         return False
     if unit == "m":
-        return whole == 1 or (part.glued and not joint) or part.text.startswith("0")
+        return whole == 1 or (part.glued and not joint) or part.text.startswith("0") or part.has("spelled")
     if unit == "kg":
-        return part.glued and not joint and len(part.text) == 1 and whole >= 30
+        return not joint and (part.value > RANGES["height"][1] or (part.glued and len(part.text) == 1))
     return unit in ("ft", "st")
 
 
@@ -234,10 +238,10 @@ def _without_unit(cursor: Cursor, quantity: Quantity) -> Quantity:
 
 def _fraction(cursor: Cursor) -> float:
     offset = int(cursor[0].has("and"))
-    if not cursor[offset].has("half", "fraction"):
+    if not cursor[offset].has("fraction"):
         return 0
     cursor.position += offset
-    return cursor.take().value or 0.5
+    return cursor.take().value
 
 
 def dotted_feet(text: str, value: float) -> float:

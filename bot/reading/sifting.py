@@ -1,8 +1,9 @@
 """Sorts a subject's quantities into each field's values and bare numbers, and drops the rest."""
 
-from bot.reading.placing import Placing, agree, fill, height_of, is_plausible, measure
+from bot.reading.placing import PLAUSIBLE_BMI, Placing, agree, fill, height_of, is_plausible, measure
 from bot.reading.quantities import Quantity
 from bot.reading.results import RANGES, Draft, Field
+from inference.body import BMI_RANGE, bmi
 
 TALLEST_INFANT_CM = 125  # of a child whose age might be given in months
 
@@ -11,15 +12,13 @@ def relevant(quantities: list[Quantity], known: Draft) -> list[Quantity]:
     """The quantities that may be the subject's own, today."""
     stated = [each for each in quantities if each.status != "skipped"]
     heights = [each for each in stated if each.field == "height" or (not each.field and each.value > 1)]
-    height_cm = max(
-        (height_of(each)[0] for each in heights if not each.doubts),
-        default=known.height_cm or 0,
-    )
+    height_cm = max((height_of(each)[0] for each in heights if not each.doubts), default=known.height_cm or 0)
     has_weight = any(each.field == "weight" and each.value > 0 for each in stated)
     return [
         each
         for each in stated
         if not (has_weight and each.field == "weight" and each.value < 0)  # a change: "80kg (-5kg)"
+        and not (each.hedge and any(other.likely_age and each.value == other.value + 1 for other in stated))
         and not _is_a_count(each, height_cm, alone=len(stated) == 1)
     ]
 
@@ -47,9 +46,8 @@ def values_by_field(quantities: list[Quantity]) -> dict[Field, list[Quantity]]:
     for field, own in values.items():
         if len(own) > 1:
             others = {name: each[0] for name, each in values.items() if len(each) == 1}
-            values[field] = [
-                each for each in own if is_plausible(fill(others | {field: each}, Draft()))
-            ] or own
+            fitting = [each for each in own if is_plausible(fill(others | {field: each}, Draft()))]
+            values[field] = fitting or own
     return values
 
 
@@ -72,15 +70,19 @@ def bare_numbers(quantities: list[Quantity], stated: Placing, places: int) -> li
     return bare
 
 
+def is_a_stray_height(placing: Placing, whole: Draft) -> bool:
+    """A bare 65 with 60 kg makes a body that the limits allow, but it is far likelier a slip."""
+    height = placing.get("height")
+    if height is None or height.unit or whole.weight_kg is None or not 50 <= height.value < 100:
+        return False
+    return PLAUSIBLE_BMI[1] < bmi(height.value, whole.weight_kg) <= BMI_RANGE[1]
+
+
 def _corrected(number: Quantity, earlier: list[Quantity]) -> Quantity | None:
     """The value that "sorry, 72" replaces. An age is only ever out by a year or two."""
-    ages = [
-        each
-        for each in earlier
-        if each.field == "age" or (each.field is None and (each.likely_age or each.after_sex))
-    ]
-    too_far = {age.position for age in ages if abs(age.value - number.value) > 2}
-    return _nearest(number, [each for each in earlier if each.position not in too_far], 1.33)
+    ages = [old for old in earlier if (old.field == "age" if old.field else old.likely_age or old.after_sex)]
+    too_far = [age for age in ages if abs(age.value - number.value) > 2]
+    return _nearest(number, [old for old in earlier if old not in too_far], 1.33)
 
 
 def _nearest(number: Quantity, others: list[Quantity], ratio: float) -> Quantity | None:

@@ -9,23 +9,26 @@ _LOOKALIKES = str.maketrans(
     dict.fromkeys("‘’‚‛′`´ʹʻʼ", "'")
     | dict.fromkeys("“”„‟″ʺ", '"')
     | dict.fromkeys("‐‑‒–—―−", "-")
-    | dict.fromkeys("\u200b\u200c\u200e\u200f\u2060\ufe0e\ufe0f\ufeff\u00ad", "")
-    | {"½": " 1/2 ", "¼": " 1/4 ", "¾": " 3/4 ", "ё": "е", "Ё": "е", "٫": ".", "、": ", ", "_": " "}
+    | dict.fromkeys("\u200b\u200c\u200e\u200f\u2060\ufe0e\ufe0f\ufeff\u00ad\u20e3🏻🏼🏽🏾🏿", "")
+    | {fraction: f" {fraction} " for fraction in "½⅓⅔¼¾⅛⅜⅝⅞"}
+    | {"ё": "е", "Ё": "е", "٫": ".", "、": ", ", "_": " "}
 )
-_ADDRESSES = re.compile(r"^\s*/[a-zA-Z_]+|@[a-zA-Z]\w*|https?://\S+")
+_ADDRESSES = re.compile(r"^\s*/[a-zA-Z_]+|@[a-zA-Z]\w*|https?://\S+|^\d+(?:\.\d+){3}$")
+_AS_CYRILLIC = str.maketrans("aceopxykm", "асеорхукм")
 _LETTER = r"[^\W\d]"
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         # Decoration
-        ("\u200d[♀♂]|[\u200d\u20e3\U0001f3fb-\U0001f3ff]", ""),  # 🤷‍♂️ is a shrug, not a sex
-        (r"(?m)^[1-6][.)] +(?=\S)", ""),  # a numbered list
+        ("(?<![🙋👱🧍])\u200d[♀♂]|\u200d", ""),  # 🤷‍♂️ is a shrug, not a sex
+        (r"^1[.)] +(?=.*\n)|(?<=\n)[1-9][.)] +(?=\S)", ""),  # a numbered list
+        (r"^1\) .*", lambda line: re.sub(r"(?<!\S)\d\) ", "", line[0])),
         (r"[-=]{1,3}>", "→"),
         # Quote marks that are not feet or inches
         (r"''", '"'),
         (r'(?<![^\s(])"(\w[^"]*)"|^\'(.*)\'$', r"\1\2"),
         (rf"(?<={_LETTER})'(s\b|(?={_LETTER}))|(?<=0)'(?=s\b)", ""),  # dad's, I'm, 40's
-        (r"(?<=\d\d)'(?=\d\b|\dk)", "."),  # 70'5 kg
+        (r"(?<=\d\d)['·](?=\d\b|\dk)|(?<=\b1)(?:·|[.,] (?=\d\d ?[mм]))", "."),  # 70'5 kg, 1. 75 m
         # Marks within and between numbers
         (r"(?<!\S)\.(?=\d\d ?m)", "0."),  # .98 m
         (r"(?<=\d)[x×х*](?=\d)", "/"),  # 180x75
@@ -34,9 +37,11 @@ _REWRITES = [
         (r"(\d(?:m|'|ft ?|st ?| foot | stone )\d\d?),(?=\d\d|\d ?[styaлг])", r"\1, "),  # 1m68,58kg
         # Words run together or held apart
         (r"(?<=\d)(cm|kg|lbs|см|кг)(?![srg]\b)(?=[^\W\d])", r"\1 "),  # 55kgf24
+        (r"yo(?<=\dyo)(?=[mf]\b)", "yo "),  # 45yom
         (r"(?<=\d) ?\((cm|in|kg|lbs?|см|кг)\)", r" \1"),  # 150 (lbs)
         (rf"(?<=\b{_LETTER})\.(?={_LETTER}\b)|(?<=\bee)\. ?(?=uu)", ""),  # U.S., EE. UU.
-        (r"(?<=laki)2(?!\d)", ""),  # Indonesian writes a doubled word with a 2
+        (r"(?<=laki)2(?!\d)|(?<=gw)\d(?!\d)", ""),  # laki2 is a doubled word, GW1 a first goal
+        (r"[a-z](?=[а-я])|(?<=[а-я])[a-z]", lambda stray: stray[0].translate(_AS_CYRILLIC)),
         (rf"(?<=\w)-(?={_LETTER})|(?<={_LETTER})-(?=\d)", " "),  # 26-year-old
     )
 ]

@@ -16,6 +16,7 @@ class Token:
     glued: bool = False  # no space before it
     value: float = 0
     country: str | None = None
+    language: str = ""
 
     def has(self, *tags: str) -> bool:
         return not self.tags.isdisjoint(tags)
@@ -35,7 +36,7 @@ _PIECE = re.compile(
       (?P<date>(?<![\d/])(?:
           {_DAY}(?P<mark>[-./]){_DAY}(?P=mark)(?:19|20)?\d\d | (?:19|20)\d\d[-./]{_DAY}[-./]{_DAY}
       )(?![\w'"]|[-./]\w))
-    | (?P<fraction>(?<![\w'/])(?:1/[24]|3/4)(?![\d/]))
+    | (?P<fraction>(?<![\w'/])(?:1/[24]|3/4|\d⁄[2-8])(?![\d/]))
     | (?P<aside>  # a time of day, or a day and month
           [012]?\d:[0-5]\d(?!\d)
         | (?<![\w'/])(?:{_DAY}/(?:1[012]|0?[1-9])|(?:1[012]|0[1-9])/{_DAY})(?![\w'"/]|[.,]\d|\ (?:st|f[toe]))
@@ -59,9 +60,9 @@ def tokenise(text: str, sender: str, *, commas_separate: bool = False) -> list[T
     tokens: list[Token] = []
     for start, length, sense in look_up(words, sender):
         piece, word = pieces[start], " ".join(words[start : start + length])
-        glued, kind = start > 0 and not piece["space"], piece.lastgroup or ""
+        glued, kind = start > 0 and not piece["space"] and words[start - 1] != "\n", piece.lastgroup or ""
         if sense:
-            tokens.append(Token(word, sense.tags, glued, sense.value, sense.country))
+            tokens.append(Token(word, sense.tags, glued, sense.value, sense.country, sense.language))
         elif kind == "digits":
             tokens += _numbers(word, glued, commas_separate)
         elif kind == "fraction":

@@ -12,6 +12,7 @@ UNITS: dict[str, tuple[Field, float]] = {
     "ft": ("height", 12 * CM_PER_INCH),
     "in": ("height", CM_PER_INCH),
     "kg": ("weight", 1),
+    "hg": ("weight", 0.1),
     "g": ("weight", 0.001),
     "lb": ("weight", KG_PER_POUND),
     "oz": ("weight", KG_PER_POUND / 16),
@@ -41,6 +42,7 @@ def unit_after(cursor: Cursor, offset: int) -> str | None:
     elif word.has("male"):  # "nam" for "năm", as in "tap gym 2 nam"
         fits = number.value < 12 and before.has("unknown", "during")
     elif word.has("suffix"):  # "70k" is kilos only among measurements
+        before = cursor[offset - 2] if before.has("stop") else before
         fits = before.has("weight", "number", "cm", "m") and number.value < 200
     elif word.has("weight", "age"):
         fits = not _labels_the_next(cursor, offset)
@@ -71,6 +73,8 @@ def _is_metres(cursor: Cursor, offset: int) -> bool:
     number, letter, after = cursor[offset], cursor[offset + 1], cursor[offset + 2]
     if letter.glued and (number.value > 120 or (number.value < 4 and after.glued and after.has("number"))):
         return True
+    if cursor[offset - 1].has("ft", "st") and "." not in number.text:  # 6ft 2 M
+        return False
     if number.value == 2 and "." not in number.text:
         toddler = after.value >= 70 and cursor[offset + 3].has("cm")
         return not toddler and (letter.glued or not after.has("edge"))

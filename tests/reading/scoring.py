@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bot.reading import Question, Refusal, Understood, Unrelated, read
 
-TODAY = date(2026, 6, 15)  # the day on which the corpus's dates of birth were labelled
+TODAY = date(2027, 1, 2)  # the day on which the corpus's dates of birth were labelled
 TOLERANCE = 0.25
 STATUSES = {Question: "ask", Refusal: "refuse", Unrelated: "ignore"}
 

@@ -55,7 +55,8 @@ def show_standings(visit: Visit, _: str) -> None:
 
 def leave(visit: Visit, _: str) -> None:
     here = games.in_chat(visit.tx, visit.event.chat_id, Challenge)
-    _leave(visit, [game.id for game in here])
+    # Held, or a weigh-in being scored just now would put the person back.
+    _leave(visit, [game.id for game in here if games.hold(visit.tx, game.id, Challenge)])
 
 
 def leave_pressed(visit: Visit, token: str) -> None:

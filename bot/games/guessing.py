@@ -104,7 +104,8 @@ def _reveal(turn: Turn, game: Game[Round]) -> None:
     won = {user_id: Tally(each.name, _points(each, truth)) for user_id, each in guesses.items()}
     text = phrases.paragraphs(
         phrases.lines(
-            heading(lang, person, population), phrases.percentile_sentence(lang, person, answer.standing)
+            heading(lang, person, population),
+            phrases.percentile_sentence(lang, person, answer.standing, is_reader=False),
         ),
         _closest(lang, list(guesses.values()), truth),
         leaderboard.ranking(lang, leaderboard.credit(turn, game.chat_id, won)),

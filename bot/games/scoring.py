@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 import numpy as np
+from msgspec.structs import replace
 
 from bot.games.common import Hosted
 from bot.tracking.diary import Entry, day_of, trend_of
@@ -14,7 +15,7 @@ from inference.trend import Trend
 DAY = timedelta(days=1)
 # Older weigh-ins say nothing more about the weight at the start.
 START_WINDOW = timedelta(days=90)
-# A trend trails a steady change by about this share of body weight, so this near is there.
+# As a share of body weight. No trend is surer than this, so this near is there.
 FINISH_MARGIN = 0.002
 # A holder's weigh-in vouches for the week up to it, and the last may come this long before the deadline.
 VOUCHED_DAYS, SPARE_DAYS = 7, 2
@@ -75,15 +76,33 @@ def _moving(
 ) -> tuple[float, float]:
     """The share of the way that the trend has come, but no more than the safe pace allowed."""
     goal, margin_kg = member.goal, FINISH_MARGIN * member.start_kg
-    way_kg = goal.left_kg(member.start_kg)
+    way_kg, left_kg = goal.left_kg(member.start_kg), goal.left_kg(trend.latest_kg)
     allowed_kg = safe_change_kg(member.start_kg, entries[-1].at - member.joined_at)
-    done_kg = min(way_kg - goal.left_kg(trend.latest_kg), allowed_kg)
+    near_kg = max(margin_kg, min(_lag_kg(member, entries) + margin_kg / 4, way_kg / 2))
     forecast = trend.forecast(day_of(deadline).toordinal())
     if goal.aim == "lose":
         chance = forecast.p_below(goal.kg + margin_kg)
     else:
         chance = 1 - forecast.p_below(goal.kg - margin_kg)
-    return (1 if done_kg >= way_kg - margin_kg else done_kg / way_kg), chance
+    if left_kg <= near_kg and allowed_kg >= way_kg - margin_kg:
+        return 1, chance
+    return min(way_kg - left_kg, allowed_kg) / way_kg, chance
+
+
+def _lag_kg(member: Member, entries: Sequence[Entry]) -> float:
+    """How far short the trend would be, had these weigh-ins gone straight to the goal.
+
+    A trend trails a change, the more so with few weigh-ins. That must not favour those who hold.
+    """
+    times = [entry.at.timestamp() for entry in entries]
+    straight_kg = np.interp(
+        times, [member.joined_at.timestamp(), times[-1]], [member.start_kg, member.goal.kg]
+    )
+    ideal = [
+        replace(entry, kg=kg) if entry.at > member.joined_at else entry
+        for entry, kg in zip(entries, straight_kg.tolist(), strict=True)
+    ]
+    return member.goal.left_kg(trend_of(ideal).latest_kg)
 
 
 def _holding(

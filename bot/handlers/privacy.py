@@ -26,6 +26,7 @@ def privacy(visit: Visit, _: str) -> None:
             "so far, encrypted, for up to an hour. For two days I keep Telegram's serial numbers of "
             "updates, with no text or sender, so as not to act twice. My logs hold no measurements."
         ),
+        lang.say("I also remember which button you pressed for half a minute, to ignore a double tap."),
         lang.say(
             "<b>What you choose to save</b> is kept encrypted, under your Telegram id, until you delete it: "
             "your settings and, after /track, your height, sex, age, language, weigh-ins and goal. I also "

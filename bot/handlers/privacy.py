@@ -41,7 +41,9 @@ def privacy(visit: Visit, _: str) -> None:
             "in per cent. A /lineup shows your percentile if you agree. What you type in a group, everyone "
             "there sees."
         ),
-        lang.say("<b>Surveys</b> that this bot's admins upload are kept, so that they can be fitted again."),
+        lang.say(
+            "<b>Surveys</b> that this bot's admins upload are kept encrypted, so that they can be fitted again."
+        ),
         lang.say(
             "<b>In private, /export</b> sends you all I keep about you, and <b>/forget</b> deletes it. "
             "Whoever runs this bot holds the key, and their backups may hold your data until those are "

@@ -62,7 +62,7 @@ def _draw_progress(row: Row, lang: Language, member: StandingsRow) -> None:
         return
     row.bar(0, 100, is_track=True)
     row.bar(0, member.progress)
-    figure = "✔" if member.progress >= 100 else lang.percent(member.progress)
+    figure = "✔" if member.progress >= 100 else f"{lang.number(member.progress)}%"
     row.write(member.name, figure, Style(row.size, BLUE, bold=True))
 
 

@@ -55,7 +55,8 @@ def person_line(lang: Language, person: Person | Draft) -> str:
         weight = lang.label("weight {number}", number=lang.number(person.weight_kg, 2))
     parts = (
         person.sex and sex_name(lang, person.sex, person.age),
-        person.age and lang.number(person.age),
+        person.age
+        and (lang.number(person.age) if person.sex else lang.label("age {number}", number=person.age)),
         person.height_cm and lang.height(person.height_cm, person.units.height),
         weight,
     )

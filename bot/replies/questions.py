@@ -9,11 +9,11 @@ from bot.person import Person, WeightUnit
 from bot.populations.library import Population
 from bot.populations.sources import ESTIMATE_SUFFIX
 from bot.reading import Doubt, Draft, Field, Question, Refusal, Understood, settle
+from bot.reading.results import RANGES
 from bot.replies import phrases
 from bot.replies.asker import Asker
 from bot.replies.buttons import MAX_POPULATION_BUTTONS, population_buttons
 from bot.replies.reply import Reply
-from inference.body import AGE_RANGE, HEIGHT_RANGE_CM, WEIGHT_RANGE_KG
 
 _ASK: dict[Field, str] = {
     "height": translatable("What is the height? For example 168 cm or 5′6″."),
@@ -21,10 +21,16 @@ _ASK: dict[Field, str] = {
     "sex": translatable("Should I compare with males or with females?"),
     "age": translatable("What is the age, in years?"),
 }
+_ASK_BOTH = translatable("What are the height and the weight, with their units?")
+_LIMITS: dict[Field, str] = {
+    "height": translatable("I take heights from {least} to {most} cm."),
+    "weight": translatable("I take weights from {least} to {most} kg."),
+    "age": translatable("I take ages from {least} to {most} years."),
+}
 _DOUBTS: dict[Doubt, str] = {
     "two_values": translatable("I see more than one possible value, and would rather not guess."),
-    "spare_number": translatable("I can't tell what “{quote}” stands for."),
-    "unknown_word": translatable("I'm not sure what “{quote}” means here."),
+    "spare_number": translatable("I can't tell what is what in “{quote}”."),
+    "unknown_word": translatable("“{quote}” leaves me unsure of the exact value."),
     "letter_m": translatable("In Spanish, “m” can stand for mujer or for masculino."),
     "other_sex": translatable(
         "The surveys record only male and female, so the choice of reference is yours."
@@ -36,15 +42,24 @@ _ANY_POSSIBLE_BMI = 22
 
 
 def question_text(asker: Asker, question: Question) -> Markup:
-    lang, doubt = asker.lang, _DOUBTS.get(question.doubt)
-    known = phrases.person_line(lang, question.draft)
+    lang, doubt, draft = asker.lang, _DOUBTS.get(question.doubt), question.draft
+    known = phrases.person_line(lang, draft)
+    # The choices are spelt out too, for the terminal, which has no buttons.
+    choices = (
+        []
+        if question.fields[0] == "sex"
+        else [choice_label(lang, question, each) for each in question.choices]
+    )
+    request = _ASK_BOTH if question.doubt == "two_systems" else _ASK[question.fields[0]]
     return phrases.paragraphs(
         phrases.lines(
-            lang.say("So far: {known}.", known=known) if known else None,
+            lang.say("So far: {known}", known=known) if known else None,
+            _limits_sentence(lang, draft.impossible) if draft.impossible else None,
             lang.say(doubt, quote=question.quote) if doubt else None,
-            phrases.bold(lang.label(_ASK[question.fields[0]])),
+            lang.say("It could be: {choices}", choices=" · ".join(choices)) if choices else None,
+            phrases.bold(lang.label(request)),
         ),
-        _typical_range(asker, question.draft) if question.fields == ("weight",) else None,
+        _typical_range(asker, draft) if question.fields == ("weight",) and not doubt else None,
     )
 
 
@@ -64,25 +79,11 @@ def choice_label(lang: Language, question: Question, choice: Draft) -> str:
 
 
 def refusal_text(lang: Language, refusal: Refusal) -> Markup:
-    match refusal.field:
-        case "height":
-            message, (least, most) = (
-                translatable("I take heights from {least} to {most} cm."),
-                HEIGHT_RANGE_CM,
-            )
-        case "weight":
-            message, (least, most) = (
-                translatable("I take weights from {least} to {most} kg."),
-                WEIGHT_RANGE_KG,
-            )
-        case "age":
-            message, (least, most) = translatable("I take ages from {least} to {most} years."), AGE_RANGE
-        case _:
-            message, least, most = translatable("That height and that weight don't fit one body."), 0, 0
-    return phrases.lines(
-        lang.say(message, least=lang.number(least), most=lang.number(most)),
-        lang.say("Please check the numbers and units, and send them again."),
-    )
+    if refusal.field == "bmi":
+        reason = lang.say("That height and that weight don't fit one body.")
+    else:
+        reason = _limits_sentence(lang, refusal.field)
+    return phrases.lines(reason, lang.say("Please check the numbers and units, and send them again."))
 
 
 def hint_text(lang: Language) -> Markup:
@@ -113,6 +114,11 @@ def uncovered_reply(asker: Asker, person: Person, population: Population) -> Rep
     names = ", ".join(f"{other.name(lang)} [{other.code}]" for other in others[:MAX_POPULATION_BUTTONS])
     offer = lang.say("These can answer: {names}.", names=names) if others else None
     return Reply(phrases.lines(reason, offer), population_buttons(lang, others, "in", person))
+
+
+def _limits_sentence(lang: Language, field: Field) -> Markup:
+    least, most = RANGES[field]
+    return lang.say(_LIMITS[field], least=lang.number(least), most=lang.number(most))
 
 
 def _typical_range(asker: Asker, draft: Draft) -> Markup | None:

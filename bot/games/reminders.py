@@ -38,7 +38,7 @@ def switch(visit: Visit, argument: str) -> None:
 def deadline_sentence(lang: Language, challenge: Challenge) -> Markup:
     deadline = challenge.ends_at
     return lang.say(
-        "It ends on {day} at {time} UTC.", day=lang.day(day_of(deadline)), time=f"{deadline:%H:%M}"
+        "It ends on {day} at {time} UTC.", day=lang.day(day_of(deadline)), time=deadline.strftime("%H:%M")
     )
 
 

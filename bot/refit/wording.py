@@ -98,7 +98,8 @@ def _coverage(lang: Language, fitted: FittedPopulation, sex: Sex) -> Markup:
     if sex not in fitted.sexes:
         return lang.say(_NOT_COVERED[sex])
     youngest, oldest = fitted.ages(sex)
-    return lang.say(_COVERED[sex], ages=f"{youngest}+" if oldest == AGE_RANGE[1] else f"{youngest}–{oldest}")
+    ages = f"{youngest}+" if oldest == AGE_RANGE[1] else f"{youngest}–{oldest}"
+    return lang.say(_COVERED[sex], ages=ages)
 
 
 def _checks(lang: Language, checks: Checks) -> Markup:

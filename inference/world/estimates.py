@@ -11,12 +11,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from inference.body import ADULT_AGE, AGE_RANGE, SEXES, Floats, Sex
+from inference.body import ADULT_AGE, AGE_RANGE, SEXES, Sex
 from inference.coverage import Coverage
 from inference.curves import BASIS, Curve, distribution_of
 from inference.packing import Packable
 from inference.posterior import Posterior
-from inference.standing import low_middle_high
 
 Singles = NDArray[np.float32]
 
@@ -41,12 +40,14 @@ class Estimate(Packable):
         return SEXES
 
     def posterior(self, sex: Sex) -> Posterior:
-        """The same draws every time."""
+        """The same draws every time. They come in mirrored pairs, so their mean is the estimate itself."""
         row = SEXES.index(sex)
-        shifts, method_factors = _draw(self.national_errors[row], len(self.method_errors))
-        draws = (
-            self.weight[row] + shifts[..., None] + np.tensordot(method_factors, self.method_errors, axes=1)
-        )
+        national = self.national_errors[row, :, :, None] * np.ones(BASIS.shape[1])
+        errors = np.concatenate([national, self.method_errors])
+        # Orthonormal columns give the draws exactly the intended covariance.
+        noise = np.linalg.qr(np.random.default_rng(0).standard_normal((DRAWS // 2, len(errors)))).Q
+        half = np.tensordot(noise * np.sqrt(len(noise)), errors, axes=1)
+        draws = self.weight[row] + np.concatenate([half, -half])
         return Posterior.from_draws(COVERAGE, self.height[row].astype(float), draws)
 
 
@@ -82,25 +83,9 @@ def percentiles_around_the_world(sex: Sex, age: int, height_cm: float, weight_kg
     if age < ADULT_AGE:
         raise ValueError(f"the estimates start at age {ADULT_AGE}")
     world, row, splines = _world(), SEXES.index(sex), BASIS[COVERAGE.model_age(age)]
-    shifts, method_factors = _draw(world.national_errors[:, row], len(world.method_errors))
-    curves = world.weight[:, row, None] @ splines + shifts + method_factors @ (world.method_errors @ splines)
-    tallness = np.log(height_cm) - world.height[:, row, None, Curve.LOCATION] @ splines
-    # Single precision is ample here, and much quicker.
-    weights = distribution_of(np.moveaxis(curves, -1, 0).astype(np.float32, "C"), tallness.astype(np.float32))
-    _, percentiles, _ = low_middle_high(100 * weights.cdf(np.log(weight_kg, dtype=np.float32))).T
-    return dict(zip(world.countries, percentiles.tolist(), strict=True))
-
-
-def _draw(national_errors: Singles, method_error_count: int) -> tuple[Floats, Floats]:
-    """The national shifts, [..., draw, curve], and the factors for the method's errors, [draw, error].
-
-    Draws come in mirrored pairs and the factors are orthogonal, so the mean and covariance are exact.
-    """
-    national_count = national_errors.shape[-2]
-    noise = np.random.default_rng(0).standard_normal((DRAWS // 2, national_count + method_error_count))
-    half = np.linalg.qr(noise).Q * np.sqrt(len(noise))
-    national_factors, method_factors = np.hsplit(np.vstack([half, -half]), [national_count])
-    return national_factors @ national_errors, method_factors
+    tallness = np.log(height_cm) - world.height[:, row, Curve.LOCATION] @ splines
+    weights = distribution_of((world.weight[:, row] @ splines).T, tallness)
+    return dict(zip(world.countries, (100 * weights.cdf(np.log(weight_kg))).tolist(), strict=True))
 
 
 @cache

@@ -20,7 +20,7 @@ class Fault:
     hang: bool = False  # No answer until the caller gives up or the fault is cleared, when it is dropped.
     drop: bool = False  # The connection closes with no answer.
     latency_s: float = 0
-    after: bool = False  # The call takes effect first, so that only its answer is lost.
+    after: bool = False  # The call takes effect first, so that only its answer is lost or late.
     method: str | None = None  # None means all but getUpdates.
     chat_id: int | None = None
     times: int | None = None

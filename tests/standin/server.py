@@ -55,10 +55,12 @@ class Server:
             with self.tg.changed:
                 fault = next((fault for fault in self.tg.faults if fault.strikes(call)), NO_FAULT)
                 self.tg.changed.notify_all()
-            if fault.latency_s:
+            if fault.latency_s and not fault.after:
                 await asyncio.sleep(fault.latency_s)
             is_failing = fault.status or fault.hang or fault.drop
             result = await self._run(method, call) if fault.after or not is_failing else None
+            if fault.latency_s and fault.after:
+                await asyncio.sleep(fault.latency_s)
             if is_failing:
                 return await self._fail(request, call, fault)
             call.status = 200

@@ -2,6 +2,7 @@
 
 import gettext
 import io
+from collections.abc import Iterable
 from datetime import date
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
@@ -10,7 +11,7 @@ from babel import Locale
 from babel.dates import format_date
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
-from babel.numbers import format_decimal
+from babel.numbers import format_decimal, get_decimal_symbol
 from markupsafe import Markup
 
 from bot.person import HeightUnit, WeightUnit
@@ -76,6 +77,10 @@ class Language:
         if round(low, decimals) == round(high, decimals):
             decimals += 1
         return f"{self.percent(low, decimals).removesuffix('%')}–{self.percent(high, decimals)}"
+
+    def listed(self, figures: Iterable[str]) -> str:
+        """Commas would blur into decimal commas: "25, 1,68 m"."""
+        return (", " if get_decimal_symbol(self.locale) == "." else " · ").join(figures)
 
     def day(self, day: date) -> str:
         return format_date(day, "medium", self.locale)

@@ -13,6 +13,7 @@ from inference.standing import Standing
 
 BAR_WIDTH = 20
 LEAST_SPAN = 2  # points: any closer, and the axis would suggest a precision that no survey has
+HAIR = 1e-6  # the axis stops this short of 0 and 100, so that neither is ever labelled
 INTERVAL_ROOM = 44  # above the bars
 
 
@@ -32,7 +33,7 @@ def draw_posterior(canvas: Canvas, room: Box, lang: Language, standing: Standing
     low, high = padded(standing.low, standing.high, 0.45, LEAST_SPAN)
     low, high = max(min(low, 100 - LEAST_SPAN), 0), min(max(high, LEAST_SPAN), 100)
     counts, edges = np.histogram(standing.draws, min(int(room.width / BAR_WIDTH), 40), (low, high))
-    plot = Plot(canvas, room, number_axis(lang, low, high), Axis(0, 1))
+    plot = Plot(canvas, room, number_axis(lang, max(low, HAIR), min(high, 100 - HAIR)), Axis(0, 1))
     tallest = 1 - INTERVAL_ROOM / plot.box.height
     for (start, end), top in zip(
         pairwise(edges.tolist()), (tallest * counts / counts.max()).tolist(), strict=True

@@ -25,6 +25,7 @@ MEDIAN = 3
 LABEL_PRIORITY = (MEDIAN, 0, 6, 2, 4, 1, 5)
 BAND_LABEL = Style(24, MUTED)
 BAND_LABEL_ROOM = 70
+SHOWN_HEIGHT_PERCENTILES = (2.0, 98.0)  # the axis reaches further only to show the person
 COMMON_WEIGHTS = np.array([0.1, 99.3])
 # A model stretched far past its survey can give any weight at all; the picture stops here.
 DRAWN_RANGE_KG = (WEIGHT_RANGE_KG[0] / 5, WEIGHT_RANGE_KG[1] * 2)
@@ -64,9 +65,10 @@ def reply_picture(
 def _draw_bands(
     canvas: Canvas, room: Box, lang: Language, person: Person, posterior: Posterior, standing: Standing
 ) -> None:
-    shortest, tallest = posterior.heights_at(person.age, USUAL_HEIGHT_PERCENTILES).tolist()
-    low, high = padded(min(shortest, person.height_cm), max(tallest, person.height_cm), 0.03, least_span=4)
-    heights_cm = np.unique(np.concatenate([np.linspace(low, high, 16), [shortest, tallest]]))
+    percentiles = (*USUAL_HEIGHT_PERCENTILES, *SHOWN_HEIGHT_PERCENTILES)
+    shortest, tallest, short, tall = posterior.heights_at(person.age, percentiles).tolist()
+    low, high = padded(min(short, person.height_cm), max(tall, person.height_cm), 0.03, least_span=4)
+    heights_cm = np.unique(np.append(np.linspace(low, high, 16), [max(shortest, low), min(tallest, high)]))
     bands_kg = posterior.bands(person.age, heights_cm, BAND_PERCENTILES).clip(*DRAWN_RANGE_KG)
     lightest, heaviest = min(bands_kg.min(), person.weight_kg), max(bands_kg.max(), person.weight_kg)
 

@@ -60,7 +60,7 @@ def person_line(lang: Language, person: Person | Draft) -> str:
         person.height_cm and lang.height(person.height_cm, person.units.height),
         weight,
     )
-    return ", ".join(part for part in parts if part)
+    return lang.listed(part for part in parts if part)
 
 
 def share(lang: Language, percent: float) -> str:

@@ -56,7 +56,7 @@ def question_text(asker: Asker, question: Question) -> Markup:
             lang.say("So far: {known}", known=known) if known else None,
             _limits_sentence(lang, draft.impossible) if draft.impossible else None,
             lang.say(doubt, quote=question.quote) if doubt else None,
-            lang.say("It could be: {choices}", choices=" · ".join(choices)) if choices else None,
+            lang.say("It could be: {choices}", choices=" / ".join(choices)) if choices else None,
             phrases.bold(lang.label(request)),
         ),
         _typical_range(asker, draft) if question.fields == ("weight",) and not doubt else None,

@@ -5,6 +5,7 @@ server of their own. The exit status is 1 if any promise of docs/reliability.md 
 """
 
 import sys
+import time
 from functools import partial
 
 from tests.delivery import trials
@@ -59,6 +60,7 @@ def rate_limit(tg):
         fault = tg.fail(429, chat=limited.chat, retry_after=600)
         for _ in range(50):
             limited.send("168 58 m 25")
+        time.sleep(2)  # until those replies are drawn and waiting, so that only the 429 is measured
         meanwhile_s = trials.median_wait_s(tg, 100)
     print(f"median wait {1000 * usual_s:.0f} ms before, {1000 * meanwhile_s:.0f} ms during the 429")
     print(f"calls to the limited chat: {fault.hits}")

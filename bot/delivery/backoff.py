@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import random
+import warnings
 from collections.abc import Awaitable, Callable
 from datetime import timedelta
 from itertools import count
@@ -14,6 +15,9 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 _LONGEST_PAUSE_SECONDS = 5
+
+# `pause_after` takes both the old type and the new.
+warnings.filterwarnings("ignore", ".*attribute `retry_after` will be of type")
 
 
 def backoff_seconds(failures: int, longest: float) -> float:

@@ -62,7 +62,8 @@ class Traffic:
         del self._turns[:count]
 
     def reply_count(self):
-        return sum(len(user.chat.messages) - 1 for user in self.users)
+        """Without repeats."""
+        return sum(len({message.text for message in user.chat.messages}) - 1 for user in self.users)
 
     def wait_answered(self, timeout):
         """Until all is answered, or the time is up; `tally` says which."""

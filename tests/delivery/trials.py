@@ -38,9 +38,11 @@ def kills(tg, bot, *, updates, count, seed=0):
     share = updates // count
     tg.fail(latency_s=LATENCY_S, after=True)
     traffic.send(share // 2)
-    for _ in range(count):
+    for round_ in range(count):
         traffic.send(share - share // 2)
-        _wait_for_replies(traffic, rng.randint(1, share * 3 // 4))
+        # Keeping up with what was sent, or presses would wait for longer than they can be answered.
+        behind = max(round_ * share - traffic.reply_count(), 0)
+        _wait_for_replies(traffic, behind + rng.randint(1, share // 2))
         time.sleep(rng.uniform(0, LATENCY_S))
         killed_at.append(_kill(bot))
         traffic.send(share // 2)

@@ -1,6 +1,7 @@
 """`weighin serve`."""
 
 import asyncio
+import gc
 import os
 import re
 import signal
@@ -38,4 +39,5 @@ def serve() -> None:
         )
     logs.configure(config.weighin_log_level, token)
     with open_database(config, with_key=True) as database:
+        gc.freeze()  # what the imports made lives for good, so the collector need not go over it
         asyncio.run(service.serve(config, token, database))

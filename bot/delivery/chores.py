@@ -11,19 +11,20 @@ from bot.delivery import lanes
 from bot.delivery.desk import Desk
 from bot.handlers import table
 from bot.visit import Bot, Turn
-from storage import notes, seen, timers
+from storage import jobs, notes, seen, timers
 from storage.timers import Timer
 from storage.transaction import Transaction
 
 log = logging.getLogger(__name__)
 
 _SWEEP_SECONDS = 5
+_PILE_OF_UPDATES = 80  # fewer than one poll brings, and more than one person's flood
 _FAILED_TIMER_PAUSE = timedelta(minutes=10)
 
 
 async def fire_timers(desk: Desk, bot: Bot, on_fired: Callable[[], None]) -> None:
     while True:
-        for timer in await desk.run(lambda tx: timers.due(tx, clock.now(), lanes.NOTICES_PER_SECOND)):
+        for timer in await desk.run(_due):
             try:
                 await desk.run(partial(_fire, bot=bot, timer=timer))
             except Exception:
@@ -41,6 +42,12 @@ async def sweep(desk: Desk) -> None:
         await desk.run(_prune)
         await desk.run(lambda _: desk.database.scrub())
         await asyncio.sleep(_SWEEP_SECONDS)
+
+
+def _due(tx: Transaction) -> list[Timer]:
+    """None while updates are piled up, as after an outage: some may have been sent before a deadline."""
+    waiting, _ = jobs.backlog(tx, lanes.INBOX)
+    return [] if waiting > _PILE_OF_UPDATES else timers.due(tx, clock.now(), lanes.NOTICES_PER_SECOND)
 
 
 def _fire(tx: Transaction, bot: Bot, timer: Timer) -> None:

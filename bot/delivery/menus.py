@@ -1,40 +1,30 @@
-"""Telegram's command menus, from the table of commands."""
+"""Telegram's command menus, from the table of commands. Admins find theirs in /help."""
 
 import logging
-from collections.abc import Collection
 from functools import partial
+from itertools import product
 
 import telegram
-from telegram.error import BadRequest, Forbidden
+from telegram.error import BadRequest
 
 from bot.delivery.backoff import insist
-from bot.handlers.command import Scope
 from bot.handlers.table import COMMANDS
 from bot.language import DEFAULT_LANGUAGE, LANGUAGES, language_for
 
 log = logging.getLogger(__name__)
 
-_REFUSALS = (BadRequest, Forbidden)
+_AUDIENCES = {
+    "private": telegram.BotCommandScopeAllPrivateChats(),
+    "group": telegram.BotCommandScopeAllGroupChats(),
+}
 
 
-async def publish_menus(bot: telegram.Bot, admin_ids: Collection[int]) -> None:
-    menus: list[tuple[telegram.BotCommandScope, set[Scope]]] = [
-        (telegram.BotCommandScopeAllPrivateChats(), {"anywhere", "private"}),
-        (telegram.BotCommandScopeAllGroupChats(), {"anywhere", "group"}),
-    ]
-    menus += [(telegram.BotCommandScopeChat(admin), {"anywhere", "private", "admin"}) for admin in admin_ids]
-    for audience, scopes in menus:
+async def publish_menus(bot: telegram.Bot) -> None:
+    for code, (scope, audience) in product(LANGUAGES, _AUDIENCES.items()):
+        commands = [command for command in COMMANDS.values() if command.scope in ("anywhere", scope)]
+        menu = [(command.name, language_for(code).label(command.description)) for command in commands]
+        language_code = None if code == DEFAULT_LANGUAGE else code
         try:
-            for code in LANGUAGES:
-                lang = language_for(code)
-                menu = [
-                    (each.name, lang.label(each.description))
-                    for each in COMMANDS.values()
-                    if each.scope in scopes
-                ]
-                language_code = None if code == DEFAULT_LANGUAGE else code
-                await insist(partial(bot.set_my_commands, menu, audience, language_code), _REFUSALS)
-        except _REFUSALS:
-            log.warning(
-                "Telegram refused a command menu. An admin gets theirs once they have opened the bot."
-            )
+            await insist(partial(bot.set_my_commands, menu, audience, language_code), unless=(BadRequest,))
+        except BadRequest:
+            log.warning("Telegram refused the %s command menu in %s", scope, code)

@@ -67,7 +67,7 @@ async def _serve_until(stop: asyncio.Event, config: Config, api: telegram.Bot, d
     bot, stalls = Bot(api.username, config.admin_ids, ModelCache()), Stalls()
     dispatcher = Dispatcher(desk, Worker(api, desk, bot, stalls), stalls)
     dispatching = asyncio.create_task(dispatcher.run())
-    menus = asyncio.create_task(publish_menus(api, config.admin_ids))
+    menus = asyncio.create_task(publish_menus(api))
     sources = [
         asyncio.create_task(_receive(config, api, desk, Intake(api, desk, dispatcher.wake))),
         asyncio.create_task(chores.fire_timers(desk, bot, dispatcher.wake)),

@@ -31,7 +31,7 @@ class Transport(BaseRequest):
         self, url: str, method: str, request_data: RequestData | None = None, **_timeouts: Any
     ) -> tuple[int, bytes]:
         try:
-            async with self._session.request(method, url, **_body(request_data)) as response:
+            async with self._session.request(method, url, data=await _body(request_data)) as response:
                 status, body = response.status, await response.read()
         # The cause is left out, because it names the URL, which holds the token.
         except TimeoutError:
@@ -60,12 +60,14 @@ def telegram_bot(session: aiohttp.ClientSession, token: str, api_url: str) -> Bo
     return Bot(token, f"{root}/bot", f"{root}/file/bot", request=transport, get_updates_request=transport)
 
 
-def _body(request_data: RequestData | None) -> dict[str, Any]:
+async def _body(request_data: RequestData | None) -> aiohttp.Payload | dict[str, str] | None:
     if request_data is None:
-        return {}
+        return None
     if not request_data.contains_files:
-        return {"data": request_data.json_parameters}
+        return request_data.json_parameters
     form = aiohttp.FormData(request_data.json_parameters)
     for field, (file_name, content, content_type) in request_data.multipart_data.items():
         form.add_field(field, content, filename=file_name, content_type=content_type)
-    return {"data": form}
+    # In one piece: left to itself, the form makes three system calls for every field.
+    parts = form()
+    return aiohttp.BytesPayload(await parts.as_bytes(), content_type=parts.content_type)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 import msgspec
 
+from bot.countries import fold
 from bot.outgoing import File, button
 from bot.replies import phrases
 from bot.tracking.diary import Diary, Entry
@@ -77,7 +78,7 @@ def export(visit: Visit, _: str) -> None:
 
 def forget(visit: Visit, text: str) -> None:
     lang = visit.lang
-    if text.casefold() in ("yes", lang.label("yes")):
+    if fold(text) in ("yes", fold(lang.label("yes"))):
         _forget(visit)
         return
     question = lang.say(

@@ -1,7 +1,7 @@
 import re
 from datetime import timedelta
 
-from tests.tracking.habits import AWKWARD_NAME, export, refused, tap, tell
+from tests.tracking.habits import AWKWARD_NAME, export, tap, tell
 
 DAY = timedelta(days=1)
 
@@ -74,7 +74,7 @@ def test_scenario_8_14_and_15_four_weeks_with_a_leaver_a_blocker_a_restart_and_a
     tell(holder, "/standings", "no challenge here", group)
     assert [len(holding(group, words)) for words in ("Final result", "after week")] == [1, 3]
     assert [len(holding(member.chat, "reminder from")) for member in (loser, gainer, leaver)] == [3, 1, 1]
-    assert [call.chat_id for call in refused(tg)] == [blocker.id]
+    assert [call.chat_id for call in tg.rejections] == [blocker.id]
     assert not any("kg" in message.text for message in group.messages)
     assert export(holder)[1]["games"] == []
 
@@ -102,7 +102,7 @@ def test_scenario_10_and_11_results_follow_a_migration_and_stay_in_their_topic(t
         result = chat.wait_for("Final result")
         assert (scores(result), result.thread_id) == ({"Tester": 100}, thread_id)
         assert len(holding(chat, "Final result")) == 1
-    assert [call.error for call in refused(tg) if "upgraded" not in call.error] == []
+    assert [call.error for call in tg.rejections if "upgraded" not in call.error] == []
 
 
 def test_scenario_12_and_13_who_may_start_end_and_join(tg, bot):
@@ -130,7 +130,7 @@ def test_scenario_12_and_13_who_may_start_end_and_join(tg, bot):
         assert "Only whoever started" in other.press(invitation, "End").text
         assert "Only whoever started" in other.ask("/challenge end", group).text
         tap(ender, tap(ender, invitation, "End", "End the challenge now"), "Yes", "Final result")
-    assert not refused(tg)
+    assert not tg.rejections
 
 
 def test_safety_holds_however_one_joins_and_whatever_changes(tg, bot, clock):
@@ -201,4 +201,4 @@ def test_scenario_9_and_20_a_group_of_200_keeps_within_the_limits(tg, bot, clock
     assert sum(message.photo is not None for message in group.messages) == 3
     assert f"1. {members[9].name}: 100%" in "\n".join(message.text for message in group.messages)
     assert len(group.messages) <= 10
-    assert not refused(tg)
+    assert not tg.rejections

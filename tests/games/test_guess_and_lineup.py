@@ -1,7 +1,7 @@
 import re
 from datetime import timedelta
 
-from tests.tracking.habits import AWKWARD_NAME, refused, tap, tell
+from tests.tracking.habits import AWKWARD_NAME, tap, tell
 
 
 def points(message):
@@ -40,7 +40,7 @@ def test_scenario_18_a_round_is_revealed_and_scored_once(tg, bot, clock):
     assert points(second)[AWKWARD_NAME] >= points(first)[AWKWARD_NAME]
     assert "over" in low.press(round_, "Reveal").text
     assert group.messages == [round_, second]
-    assert not refused(tg)
+    assert not tg.rejections
 
 
 def test_scenario_13_the_lineup_warns_first_and_shows_only_those_who_agreed(tg, bot, clock):
@@ -65,4 +65,4 @@ def test_scenario_13_the_lineup_warns_first_and_shows_only_those_who_agreed(tg, 
     clock.advance(timedelta(minutes=11))
     assert group.next_message().photo
     assert "over" in keen.press(invitation, "Count me in").text
-    assert not refused(tg)
+    assert not tg.rejections

@@ -87,7 +87,7 @@ def test_a_population_from_upload_to_deletion(tg, bot, admin):
     upload(admin, csv(survey()), "/refit club")
     assert "has changed since" in admin.press(stale, "Delete").text
     assert "Version 1 (live" in admin.ask("/models club").text
-    assert {call.method for call in tg.rejections} <= {"setMyCommands"}  # for an admin yet to write
+    assert tg.rejections == []
 
 
 @on_sqlite
@@ -165,7 +165,7 @@ def test_a_survey_in_two_files_and_a_question_settled_by_reply(tg, bot, admin):
     }.items():
         assert expected in admin.ask(text).text
     assert "Vuong 2016" in command(admin, "/refit vn")
-    assert {call.method for call in tg.rejections} <= {"setMyCommands"}  # for an admin yet to write
+    assert tg.rejections == []
 
 
 @on_sqlite

@@ -29,11 +29,6 @@ def correct(user, message, text, expected):
     return user.chat.wait_for(expected, since=since)
 
 
-def refused(tg):
-    """Calls that Telegram refused, but for the menu of an admin who has never opened the bot."""
-    return [call for call in tg.rejections if call.method != "setMyCommands"]
-
-
 def export(user):
     """The weigh-ins as rows, and all the rest."""
     rest = tell(user, "/export", "All else")

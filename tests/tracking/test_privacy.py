@@ -1,6 +1,6 @@
 import struct
 
-from tests.tracking.habits import AWKWARD_NAME, export, refused, stored_bytes, tap, tell
+from tests.tracking.habits import AWKWARD_NAME, export, stored_bytes, tap, tell
 
 
 def test_no_saved_figure_reaches_a_group_a_log_or_the_disk_and_forget_removes_all(tg, bot, database_url):
@@ -46,4 +46,4 @@ def test_no_saved_figure_reaches_a_group_a_log_or_the_disk_and_forget_removes_al
     assert len(export(friend)[0]) == 1
     assert "Deleted" in friend.ask("/forget yes").text
     assert "nothing about you" in friend.ask("/export").text
-    assert not refused(tg)
+    assert not tg.rejections

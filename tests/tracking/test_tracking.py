@@ -1,6 +1,6 @@
 from datetime import UTC, datetime, timedelta
 
-from tests.tracking.habits import AWKWARD_NAME, correct, export, refused, tap, tell, weights
+from tests.tracking.habits import AWKWARD_NAME, correct, export, tap, tell, weights
 
 
 def test_scenario_3_5_and_7_entries_stay_as_typed_on_their_utc_day(tg, bot, clock):
@@ -32,7 +32,7 @@ def test_scenario_3_5_and_7_entries_stay_as_typed_on_their_utc_day(tg, bot, cloc
         ("2031-03-10", "11 st 9 lb", "st"),
     ]
     assert (rest["telegram_id"], rest["profile"]["age"]) == (user.id, 30)
-    assert not refused(tg)
+    assert not tg.rejections
 
 
 def test_scenario_6_16_and_18_edits_repeats_and_jumps_add_nothing(tg, bot, clock):
@@ -70,7 +70,7 @@ def test_scenario_6_16_and_18_edits_repeats_and_jumps_add_nothing(tg, bot, clock
         assert f"Removed {weight} kg" in user.ask("/undo").text
     for command in ("/undo", "/trend", "/goal 80"):
         assert "no weigh-ins" in user.ask(command).text
-    assert not refused(tg)
+    assert not tg.rejections
 
 
 def test_questions_are_asked_and_their_answers_are_not_weigh_ins(tg, bot):

@@ -1,6 +1,6 @@
 """The parts of the docs that come from the code.
 
-`cog -r -I . README.md docs/*.md` rewrites the text, and `python -m scripts.docs` the pictures.
+`cog -r -P -I . README.md docs/*.md` rewrites the text, and `python -m scripts.docs` the pictures.
 """
 
 import tempfile

@@ -93,16 +93,19 @@ def answer_query(visit: Visit, argument: str) -> None:
         raise UserError(CLOSED_QUESTION)
     if diary.entry_from(doubted.entry.message_id) != doubted.replaces:  # undone or edited since
         raise UserError(CLOSED_QUESTION)
-    visit.notes.discard(DoubtedEntry)
     if answer == "yes":
+        visit.notes.discard(DoubtedEntry)
         visit.tell([_save(visit, diary, doubted.entry, doubted.replaces)])
     else:
-        visit.reply(visit.lang.say("I did not save it. Send the right weight when you like."))
+        _drop_doubted(visit)
 
 
 def undo(visit: Visit, _: str) -> None:
     diary = Diary.require(visit.tx, visit.sender.id)
-    entry = diary.require_entries()[-1]
+    entry, doubted = diary.require_entries()[-1], visit.notes.recall(DoubtedEntry)
+    if doubted and doubted.entry > entry:  # the last thing sent was never saved, so a good entry must stay
+        _drop_doubted(visit)
+        return
     diary.remove(entry)
     removed = _about(visit, translatable("Removed <b>{weight}</b> of {day} (UTC)."), entry)
     goal_news = drop_unsafe_goal(visit, diary, trend_of(diary.recent).latest_kg) if diary.recent else None
@@ -171,6 +174,11 @@ def _query(visit: Visit, doubted: DoubtedEntry, nearest: Entry) -> Reply:
     return Reply(
         text, [[button(label, "jump", entry.message_id, answer) for answer, label in answers.items()]]
     )
+
+
+def _drop_doubted(visit: Visit) -> None:
+    visit.notes.discard(DoubtedEntry)
+    visit.reply(visit.lang.say("I did not save it. Send the right weight when you like."))
 
 
 def _save(visit: Visit, diary: Diary, entry: Entry, replaces: Entry | None) -> Reply:

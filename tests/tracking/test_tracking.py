@@ -117,3 +117,11 @@ def test_goals_are_safe_and_stay_safe(tg, bot, clock):
     assert "likely date" in outlook
     assert "rough guess" not in outlook
     assert "falling" in heavy.ask("/trend").text
+
+
+def test_undo_after_a_queried_jump_keeps_the_good_entry(tg, bot):
+    user = tg.user()
+    user.ask("/track 172 83.7 f 41")
+    assert "not saved it yet" in user.ask("/log 98").text
+    assert "did not save it" in user.ask("/undo").text
+    assert "Removed 83.7 kg" in user.ask("/undo").text

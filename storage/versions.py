@@ -122,7 +122,9 @@ def draws_of(tx: Transaction, version: Version, model: str) -> bytes | None:
 
 
 def store_draws(tx: Transaction, version: Version, model: str, data: bytes) -> None:
-    tx.execute(tx.insert(draws).values(version_id=version.id, model=model, data=data).on_conflict_do_nothing())
+    tx.execute(
+        tx.insert(draws).values(version_id=version.id, model=model, data=data).on_conflict_do_nothing()
+    )
 
 
 def keep_survey(tx: Transaction, version: Version, rows: bytes) -> None:
@@ -130,5 +132,7 @@ def keep_survey(tx: Transaction, version: Version, rows: bytes) -> None:
 
 
 def kept_survey(tx: Transaction, version: Version) -> bytes | None:
-    sealed = tx.execute(sa.select(kept_surveys.c.rows).where(kept_surveys.c.version_id == version.id)).scalar()
+    sealed = tx.execute(
+        sa.select(kept_surveys.c.rows).where(kept_surveys.c.version_id == version.id)
+    ).scalar()
     return tx.unseal(sealed, bytes) if sealed else None

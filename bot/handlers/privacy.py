@@ -43,7 +43,8 @@ def privacy(visit: Visit, _: str) -> None:
             "there sees."
         ),
         lang.say(
-            "<b>Surveys</b> that this bot's admins upload are kept encrypted, so that they can be fitted again."
+            "<b>Surveys</b> that this bot's admins upload are kept encrypted, "
+            "so that they can be fitted again."
         ),
         lang.say(
             "<b>In private, /export</b> sends you all I keep about you, and <b>/forget</b> deletes it. "

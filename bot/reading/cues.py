@@ -11,7 +11,7 @@ LABELS = frozenset(RANGES)
 MAY_TRAIL = LABELS | {"trailing", "suffixed", "other"}
 HEADING_UNITS = frozenset({"cm", "in", "kg", "lb", "st", "months"})  # feet and metres show in the number
 # Cues that say when, or whether, the next quantity is the person's. Only "now" keeps it.
-TIMES = frozenset({"now", "goal", "past", "was", "change", "other", "from", "not", "during", "born"})
+TIMES = frozenset({"now", "goal", "ideal", "past", "was", "change", "other", "from", "not", "during", "born"})
 # A cue replaces the one before it, except in these pairs: "want to lose", "today I was".
 OUTLASTS = {("goal", "change"), ("goal", "now"), ("past", "was"), ("past", "change"), ("now", "was")}
 # Words that any cue reaches across on its way to its number, and those that only some do.
@@ -39,8 +39,7 @@ def apply_cues(tokens: list[Token]) -> None:
     for token, cursor in walk(tokens):
         if isinstance(token, Quantity):
             token.position = cursor.position
-            if cursor[-1].has("at") and cursor.beyond(1, "self").has("was"):  # "at 18 I was"
-                pending.time = "past"
+            pending.time = _time_in_place(pending.time, token, cursor)
             # The next number may be part of the same reading: "pressure 130/85", "130 over 85".
             joined = cursor[1].has("by") or (cursor[1].has("separator") and cursor[1].glued)
             is_paired = joined and pending.time == "other"
@@ -59,6 +58,20 @@ def apply_cues(tokens: list[Token]) -> None:
             pending = _note(pending, cursor)
 
 
+def _time_in_place(time: str, quantity: Quantity, cursor: Cursor) -> str:
+    """The cue that holds for a quantity, given its nearest neighbours."""
+    if (before := cursor[-1]).has("at") and cursor.beyond(1, "self").has("was"):  # "at 18 I was"
+        return "past"
+    if before.has("age") and before.has("verb") and any(cursor[at].has("recent") for at in (-3, -2, 1)):
+        quantity.status = "stated"  # "turned 30 yesterday"
+        return ""
+    if time == "ideal":  # a goal, unless it is the question that a body follows: "ideal weight 170 65"
+        return (
+            "" if cursor.beyond(1, "separator").has("quantity") and not 3 < quantity.value < 140 else "goal"
+        )
+    return time
+
+
 def _note(pending: Pending, cursor: Cursor) -> Pending:
     """What is pending after a token that is no quantity."""
     token = cursor[0]
@@ -72,15 +85,15 @@ def _note(pending: Pending, cursor: Cursor) -> Pending:
         return pending
     if token.has("stop"):
         # A label may stand on the line above its number, and a correction before a comma.
-        carries = cursor[-1].has(*LABELS, *UNITS, "sex", "correction") and not cursor[-2].has("my")
-        return pending if carries and token.text in "\n.(;|" else Pending()
+        carries = cursor[-1].has(*LABELS, "sex", "correction", *(UNITS if pending.labels else ()))
+        return pending if carries and not cursor[-2].has("my") and token.text in "\n.(;|" else Pending()
     if token.has("arrow") and not pending.labels:
         return Pending(time="goal" if pending.journey == "goal" else "arrow")
     if token.has("am"):
         return Pending(time="now" if pending.time == "now" else "", am=True)
-    if token.has("bound", "almost"):
+    if token.has("bound", "almost") or (token.has("to") and cursor[-1].has(*LABELS) and not pending.time):
         pending.hedge = token
-    if label := _label(token):
+    if label := min(LABELS & token.tags, default=None):
         listed = cursor[-1].has("separator", "stop", "and", "sex", *LABELS, *HEADING_UNITS)
         pending.labels = (pending.labels if listed and label not in pending.labels else {}) | {label: None}
         pending.is_heading = len(pending.labels) > 1
@@ -106,10 +119,6 @@ def _note_time(pending: Pending, cursor: Cursor) -> None:
         pending.time = pending.time or time
     elif (pending.time, time) not in OUTLASTS or (time == "now" and token.has("trailing")):
         pending.time = time
-
-
-def _label(token: Token) -> Field | None:
-    return next((label for label in RANGES if label in token.tags), None)
 
 
 def _apply(pending: Pending, quantity: Quantity, previous: Quantity | None) -> Pending:
@@ -186,7 +195,7 @@ def _apply_trailing(tokens: list[Token]) -> set[int]:
     for cursor.position, cue in reversed(list(enumerate(tokens))):
         if cue.tags.isdisjoint(MAY_TRAIL) or cue.has("verb"):
             continue
-        label = None if cue.has(*TIMES) else _label(cue)
+        label = None if cue.has(*TIMES) else min(LABELS & cue.tags, default=None)
         before = cursor.beyond(-1, "link", "of", "my", "at", "bracket", "years", "months", "weeks")
         if not isinstance(before, Quantity) or (label and before.field not in (None, label)):
             continue

@@ -13,6 +13,9 @@ def note_doubts(tokens: list[Token]) -> None:
     """Record, for each field that a quantity might fill, the word that would have to be queried."""
     for quantity, cursor in walk(tokens):
         if isinstance(quantity, Quantity):
+            is_dated = cursor[1].has("at") and cursor[2].has("month") and not cursor[-1].has("verb")
+            if is_dated or cursor[1].has("soon"):  # "35 in May" and "35 tomorrow" are still to come
+                quantity.hedge = quantity.hedge or cursor.beyond(1, "at")
             governor = _governor(cursor, quantity)
             # An unknown word that opens the message is most likely a name or a greeting.
             governor = None if governor is tokens[0] else governor
@@ -53,14 +56,10 @@ def _doubtful_word(cursor: Cursor, quantity: Quantity, field: Field, governor: T
 def _blur(cursor: Cursor, quantity: Quantity, field: Field) -> Token | None:
     """A word that makes a number a bound, a vague amount, or an age that is still to come."""
     after = cursor[1]
-    if quantity.hedge and (quantity.hedge.has("bound") or field == "age"):
+    if quantity.hedge and (quantity.hedge.has("bound", "to") or field == "age"):
         return quantity.hedge  # "almost 80 kg" is about 80, but "almost 30" is not 30
-    if after.has("vague") and not (after.has("and") and cursor[2].has("quantity")):
-        return after
-    if field != "age":
-        return None
-    is_dated = after.has("at") and cursor[2].has("month") and not cursor[-1].has("verb")
-    return cursor.beyond(1, "at") if after.has("soon") or is_dated else None
+    joins = after.has("and") and cursor[2].has(*FACTS) and after.glued == cursor[2].glued  # not "40+ 178"
+    return after if after.has("vague") and not joins else None
 
 
 def _duration_word(cursor: Cursor, quantity: Quantity, governor: Token | None) -> Token | None:

@@ -3,13 +3,14 @@
 from dataclasses import dataclass, field, replace
 from datetime import date
 
+from bot.person import Person
 from bot.reading.births import possible_ages
 from bot.reading.people import Subject
 from bot.reading.placing import Placing, agree, fill, height_of, is_plausible, measure, place, rival_systems
 from bot.reading.quantities import Quantity
-from bot.reading.results import FIELDS, RANGES, Doubt, Draft, Field, within
-from bot.reading.sifting import bare_numbers, is_a_stray_height, relevant, values_by_field
-from inference.body import SEXES
+from bot.reading.results import FIELDS, RANGES, Doubt, Draft, Field, Question, Refusal, Understood, within
+from bot.reading.sifting import bare_numbers, is_a_stray_height, nearest, relevant, values_by_field
+from inference.body import BMI_RANGE, SEXES
 
 MOST_CHOICES = 4
 LONGEST_QUOTE = 24
@@ -66,19 +67,39 @@ def judge(subject: Subject, setting: Setting) -> Findings:
     else:
         found = Findings(place(bare, places, stated, setting.known), [])
     if (weight := found.placing.get("weight")) and weight.unit is None:
-        weight.unit = _unit_nearby(weight, subject) or setting.weight_unit
+        # In "was 200 lb, now 180" the unit is written once.
+        written = [each for each in subject.quantities if each.field == "weight" and each.unit]
+        like = nearest(weight, written, 1.6)
+        weight.unit = like.unit if like else setting.weight_unit
     _judge_numbers(found, values, setting)
     _judge_birth(found, subject, setting)
     _judge_sex(found, subject)
     return found
 
 
-def _unit_nearby(weight: Quantity, subject: Subject) -> str | None:
-    """In "was 200 lb, now 180" the unit is written once."""
-    for other in subject.quantities:
-        if other.field == "weight" and other.unit and other.value / 1.6 < weight.value < other.value * 1.6:
-            return other.unit
-    return None
+def conclude(found: Findings, known: Draft) -> Understood | Question | Refusal:
+    draft = found.draft.over(known)
+    if not found.queries:
+        return settle(draft)
+    return _ask(draft.without(*found.given.intersection(found.draft.missing)), found.queries[0])
+
+
+def settle(draft: Draft) -> Understood | Question | Refusal:
+    """A person, the next question, or the refusal of a value that no body has."""
+    if draft.weight_unit_assumed:
+        draft = fill({}, draft)
+    if draft.height_cm is None or draft.weight_kg is None or draft.sex is None or draft.age is None:
+        return _ask(draft, Query(draft.missing[0], "missing"))
+    if field := draft.impossible:
+        return Refusal(field)
+    person = Person(draft.height_cm, draft.weight_kg, draft.sex, draft.age, draft.units)
+    return Understood(person, draft.country) if within(person.bmi, BMI_RANGE) else Refusal("bmi")
+
+
+def _ask(draft: Draft, query: Query) -> Question:
+    options = tuple(Draft(sex=sex) for sex in SEXES) if query.field == "sex" else query.options
+    fields = (query.field, *(other for other in draft.missing if other != query.field))
+    return Question(draft, fields, query.doubt, tuple(option.over(draft) for option in options), query.quote)
 
 
 def _judge_numbers(found: Findings, values: dict[Field, list[Quantity]], setting: Setting) -> None:

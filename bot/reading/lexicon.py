@@ -44,10 +44,8 @@ class Lexicon:
             senses = _load(language)
             for phrase, sense in senses.items():
                 self._add(phrase, sense)
-            for phrase, sense in senses.items():
                 if (plain := fold(phrase)) not in senses:
-                    weak = sense.weak or len(plain) < SHORTEST_TYPO
-                    self._add(plain, replace(sense, weak=weak))
+                    self._add(plain, replace(sense, weak=sense.weak or len(plain) < SHORTEST_TYPO))
 
     def _add(self, phrase: str, sense: Sense) -> None:
         self._phrases[phrase].append(sense)
@@ -86,6 +84,7 @@ class Lexicon:
 
 
 lexicon = cache(Lexicon)
+_interned = cache(frozenset[str])  # one copy of each set of tags, for the thousands of phrases that have it
 
 
 def look_up(words: Sequence[str], sender: str) -> Iterator[tuple[int, int, Sense | None]]:
@@ -123,7 +122,7 @@ def _load(language: str) -> dict[str, Sense]:
             tags[phrase].update(names.split())
     for value, phrases in lists.get("numerals", {}).items():
         for phrase in _split(phrases):
-            tags[phrase].add("numeral" if float(value) >= 1 else "fraction")
+            tags[phrase].add("fraction" if 0 < float(value) < 1 else "numeral")
             values[phrase] = float(value)
     for name, month in _months(language).items():
         if tags[name] <= {"filler"}:
@@ -164,12 +163,6 @@ def _add_countries(language: str, tags: dict[str, set[str]]) -> dict[str, str]:
             tags[word].update(("nationality", "filler"))
             countries[word] = code
     return countries
-
-
-@cache
-def _interned(tags: frozenset[str]) -> frozenset[str]:
-    """One copy of each set of tags, for the thousands of phrases that have it."""
-    return tags
 
 
 def _split(phrases: str) -> list[str]:

@@ -2,8 +2,6 @@
 
 from bot.reading.tokens import NUMBER, Cursor, Token
 
-SPELLED = NUMBER | {"spelled"}
-
 
 def join_numerals(tokens: list[Token]) -> list[Token]:
     if not any(token.has("numeral", "month", "months") for token in tokens):
@@ -13,7 +11,7 @@ def join_numerals(tokens: list[Token]) -> list[Token]:
     while cursor:
         if date := _date(cursor):
             joined.append(date)
-        elif cursor[0].has("numeral") and _starts_a_number(cursor):
+        elif cursor[0].has("numeral", "number") and _starts_a_number(cursor):
             joined.append(_spelled(cursor))
         else:
             joined.append(cursor.take())
@@ -21,6 +19,8 @@ def join_numerals(tokens: list[Token]) -> list[Token]:
 
 
 def _starts_a_number(cursor: Cursor) -> bool:
+    if cursor[0].has("number"):  # "6 chục"
+        return cursor[0].value < 10 and cursor[1].has("multiplier") and cursor[1].value == 10
     if cursor[0].has("link"):  # "um" is also "a"
         return cursor.beyond(1, "and").has("numeral", "years", "m")
     return not (cursor[0].has("years") and cursor[-1].has("number"))  # "năm" is also "years"
@@ -34,7 +34,7 @@ def _spelled(cursor: Cursor) -> Token:
         text += f".{_whole(cursor):.0f}"
         if cursor[0].has("numeral") and cursor[-2].has("point"):
             text += f"{cursor.take().value:.0f}"  # "one point seven five metres"
-    return Token(text, SPELLED, glued, float(text))
+    return Token(text, NUMBER | {"spelled"}, glued, float(text))
 
 
 def _whole(cursor: Cursor) -> float:

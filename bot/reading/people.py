@@ -41,6 +41,7 @@ def find_subjects(tokens: list[Token]) -> list[Subject]:
             current.quantities.append(token)
             current.in_passing = False
             continue
+        ends_clause = token.has("stop") or (token.text == ":" and cursor[-1].has("unknown", "partner"))
         if token.has("birth", "year"):
             current.births.append(token)
         elif _is_an_owner(cursor, current):
@@ -50,7 +51,7 @@ def find_subjects(tokens: list[Token]) -> list[Subject]:
         elif _names_another(cursor, current):
             is_company = bool(writer.quantities or writer.sexes) and _follows(cursor, "with")
             current = _introduce(cursor, current, subjects)
-        elif _names_the_writer(cursor) or (token.has("stop") and (is_company or current.in_passing)):
+        elif _names_the_writer(cursor) or (ends_clause and (is_company or current.in_passing)):
             current, is_company = writer, False
         elif token.has("unknown", "goal") and not (current.quantities or current.is_thing):
             current.in_passing = True
@@ -88,12 +89,11 @@ def _names_the_writer(cursor: Cursor) -> bool:
 
 
 def _introduce(cursor: Cursor, current: Subject, subjects: list[Subject]) -> Subject:
-    noun, before = cursor[0], cursor.beyond(-1, "link", "my", "of")
+    noun, last, before = cursor[0], cursor[-1], cursor.beyond(-1, "link", "my", "of")
     if (noun.has("pronoun") and len(subjects) > 1) or (current.noun and current.noun.text == noun.text):
         return current if current.noun else subjects[-1]
-    is_adjective = noun.has("parent") and cursor[-1] is before  # "new mum"
+    is_adjective = noun.has("parent") and last is before  # "new mum"
     is_object = before.has("with", "self", "am", "at", "to") or (before.has("unknown") and not is_adjective)
-    last = cursor[-1]
     subject = Subject(noun, in_passing=is_object or last.has("says"))
     if isinstance(last, Quantity) and current.quantities and _describes_the_noun(last, cursor, current):
         subject.quantities.append(current.quantities.pop())
@@ -131,10 +131,10 @@ def _gives_a_sex(cursor: Cursor) -> bool:
     token = cursor[0]
     if not token.has("male", "female", "other_sex") or _follows(cursor, "not"):
         return False
+    if (token.has("years") and cursor[1].has("year")) or (token.has("partner") and _is_in_a_story(cursor)):
+        return False  # "nam 2020" is a year
     if token.has("adjective", "kin", "pronoun", "other_sex"):
         return True
-    if (token.has("years") and cursor[1].has("year")) or (token.has("partner") and cursor[1].has("unknown")):
-        return False  # "nam 2020" is a year, and in "девушка бросила" a girlfriend left
     is_unit = cursor.beyond(-1, "stop", "at").has("height") and 0 < cursor.beyond(1, "stop", "link").value < 3
     if token.has("letter") and (cursor[-1].has("other") or is_unit):
         return False  # "size M", "height in m"
@@ -143,12 +143,17 @@ def _gives_a_sex(cursor: Cursor) -> bool:
     return _describes_the_subject(cursor)
 
 
+def _is_in_a_story(cursor: Cursor) -> bool:
+    """Whether a partner acts, as in "жена купила весы", rather than is measured: "my wife Anna is 39"."""
+    is_named = cursor[0].has("kin") and cursor[2].has("link", "stop", "quantity", "verb")
+    return cursor.beyond(1, "our").has("unknown") and not is_named
+
+
 def _describes_the_subject(cursor: Cursor) -> bool:
     """A noun or a letter amid unknown words may be about anyone: "a girl called", "plan F"."""
     before, after = cursor.beyond(-1, "link", "of"), cursor.beyond(1, "link", "of")
-    if before.has("quantity", "am", "self", "my", "for") or after.has("quantity", "our"):
-        return True
-    if not (before.has("unknown", "goal", "with") or after.has("unknown")):
+    is_tied = before.has("quantity", "am", "self", "my", "for") or after.has("quantity", "our")
+    if is_tied or not (before.has("unknown", "goal", "with") or after.has("unknown")):
         return True
     # "Retired gentleman, 71" and "I'm a retired gentleman" are safe.
     opener = cursor.beyond(-1, "unknown", "filler", "link")

@@ -61,10 +61,8 @@ def height_of(quantity: Quantity) -> tuple[float, str]:
 
 def _weight_unit(value: float, height_cm: float | None, height_unit: str) -> str:
     """The height's own system, unless only the other makes a plausible body."""
-    own, other = ("lb", "kg") if height_unit in ("ft", "in") else ("kg", "lb")
-    if _is_plausible_build(height_cm, value * UNITS[own][1]):
-        return own
-    return other if _is_plausible_build(height_cm, value * UNITS[other][1]) else own
+    units = ("lb", "kg") if height_unit in ("ft", "in") else ("kg", "lb")
+    return next((unit for unit in units if _is_plausible_build(height_cm, value * UNITS[unit][1])), units[0])
 
 
 def _is_plausible_build(height_cm: float | None, weight_kg: float | None) -> bool:
@@ -111,16 +109,15 @@ def _orders(bare: list[Quantity], fields: list[Field]) -> Iterator[Placing]:
     Each is followed by itself with height and weight swapped.
     """
     ages = [number for number in bare if "age" in fields and _could_be_age(number)]
-    others = [field for field in fields if field != "age"]
+    others: list[Field] = [field for field in fields if field != "age"]
+
+    def in_turn(numbers: list[Quantity], names: list[Field]) -> list[Placing]:
+        return [dict(zip(chosen, numbers, strict=True)) for chosen in combinations(names, len(numbers))]
 
     def with_age(age: Quantity) -> list[Placing]:
-        rest = [number for number in bare if number is not age]
-        return [
-            dict(zip(chosen, rest, strict=True)) | {"age": age} for chosen in combinations(others, len(rest))
-        ]
+        return [order | {"age": age} for order in in_turn([each for each in bare if each is not age], others)]
 
-    orders = [order for age in ages if age.likely_age for order in with_age(age)]
-    orders += [dict(zip(chosen, bare, strict=True)) for chosen in combinations(fields, len(bare))]
+    orders = [order for age in ages if age.likely_age for order in with_age(age)] + in_turn(bare, fields)
     orders += [order for age in ages if age.after_sex for order in with_age(age)]
     for order in orders:
         yield order

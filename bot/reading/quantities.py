@@ -14,7 +14,6 @@ from bot.reading.units import UNITS, unit_after
 PARTS = {"m": "cm", "ft": "in", "st": "lb", "kg": "g", "lb": "oz", "years": "months", "years_old": "months"}
 _PLAIN_UNITS = frozenset({"cm", "ft", "in", "kg", "lb", "st", "years", "typo"})
 QUANTITY = frozenset({"quantity"})
-ASIDE = frozenset({"aside"})
 _DATE_OR_CODE = re.compile(r"(0[1-9]|[12]\d|3[01])\.(0[1-9]|1[0-2])|0\d{3,}")  # 14.03, 0142
 
 
@@ -37,7 +36,7 @@ class Quantity(Token):
 
 def group(tokens: list[Token], *, vietnamese: bool) -> list[Token]:
     """The tokens, with each number and its units replaced by a `Quantity`, or by an aside."""
-    _put_units_last(tokens)
+    _tidy_forms(tokens)
     cursor = Cursor(tokens)
     # A lone dash before a number is a minus sign; several are bullets or separators.
     dashes = [at.position for token, at in walk(tokens) if token.text == "-" and _is_minus(at)]
@@ -53,27 +52,24 @@ def group(tokens: list[Token], *, vietnamese: bool) -> list[Token]:
             grouped.append(_with_unit(cursor, Quantity("1", QUANTITY, value=1.0), "m"))
         else:
             grouped.append(cursor.take())
-            _note_bracketed_unit(grouped)
     return grouped
 
 
-def _put_units_last(tokens: list[Token]) -> None:
-    """Turn "kg 66 cm: 171" into "66 kg 171 cm", for words that can only be units."""
-    for unit, at in walk(tokens):
-        if unit.tags <= _PLAIN_UNITS:
+def _tidy_forms(tokens: list[Token]) -> None:
+    """Join labels to their values in "height (m): 1.7" and "age? 61", and turn "kg 66" into "66 kg"."""
+    for word, at in walk(tokens):
+        if word.has("bracket") and at[-1].has(*RANGES) and at[1].has(*UNITS) and at[2].text == ")":
+            tokens[at.position : at.position + 3] = [Token(at[1].text, at[1].tags & set(UNITS) | {"link"})]
+        elif word.text == "?" and at[-1].has(*RANGES) and at[1].has("number") and not at[2].has("number"):
+            if at[-2].has("stop") or (at[-2].has("number") and not at[-1].has("suffixed", *UNITS)):
+                tokens[at.position] = Token(":", frozenset({"link"}))
+        elif word.tags <= _PLAIN_UNITS:
             gap = 1 + (at[1].text in (":", "="))
-            after_age = gap > 1 and not unit.has("years") and at.beyond(-1, "number", "link").has("age")
-            is_free = after_age or at[-1].has("stop", "male", "female", "cm", "kg", "lb")
+            others = set(RANGES).difference(UNITS[tag][0] for tag in word.tags - {"typo"})
+            is_next_label = gap > 1 and at.beyond(-1, "number", "link").has(*others)  # "age: 43 kg: 81"
+            is_free = is_next_label or at[-1].has("stop", "male", "female", "cm", "kg", "lb")
             if is_free and at[gap].has("number") and not (at[gap + 1].glued and at[gap + 1].has(*UNITS)):
-                tokens[at.position : at.position + gap + 1] = [at[gap], unit]
-
-
-def _note_bracketed_unit(tokens: list[Token]) -> None:
-    """Let a label reach past the "(cm)" of "height (cm): 170", and take no "(m)" there for a sex."""
-    if len(tokens) > 3 and tokens[-1].text == ")":
-        label, bracket, unit, _ = tokens[-4:]
-        if label.has("height", "weight", "age") and bracket.has("bracket") and unit.has(*UNITS):
-            tokens[-3:] = [Token(unit.text, frozenset({"link"}) | unit.tags.intersection(UNITS))]
+                tokens[at.position : at.position + gap + 1] = [at[gap], word]
 
 
 def _is_minus(cursor: Cursor) -> bool:
@@ -92,7 +88,8 @@ def _is_implied_metre(cursor: Cursor, short_metres: bool) -> bool:
         return False
     if cursor[0].has("letter_m"):
         return short_metres and cursor[1].glued and cursor[1].has("number") and unit_after(cursor, 1) is None
-    return cursor.beyond(1, "and").has("number", "fraction")
+    is_alone = cursor[-1].has("height") and not cursor[1].has("link")  # "рост метр"
+    return is_alone or cursor.beyond(1, "and").has("number", "fraction")
 
 
 def _range(cursor: Cursor) -> Token:
@@ -131,7 +128,7 @@ def _quantity(cursor: Cursor) -> Token:
     """The number at the cursor, as a quantity or as whatever else it turns out to be."""
     unit = unit_after(cursor, 0)
     if unit is None and _take_aside(cursor):
-        return Token("", ASIDE)
+        return Token("", frozenset({"aside"}))
     number = cursor.take()
     if is_year(number) and unit not in ("mm", "g"):
         cursor.accept("years")
@@ -151,7 +148,7 @@ def _take_aside(cursor: Cursor) -> bool:
     before, number, after = cursor[-1], cursor[0], cursor[1]
     is_marked = before.has("currency") or (before.text == "'" and not before.glued)
     has_unit = after.has("other_unit", "currency") or (after.glued and after.has("suffix", "ordinal"))
-    if has_unit and not (after.has("place") and cursor[2].country):  # but not "25 người Việt"
+    if has_unit and not _ends_at_the_number(cursor):
         cursor.position += 2
     elif number.value < 12 and cursor.beyond(-1, "of").has("parent"):
         cursor.position += 1 + after.has("child")
@@ -160,6 +157,17 @@ def _take_aside(cursor: Cursor) -> bool:
     else:
         return False
     return True
+
+
+def _ends_at_the_number(cursor: Cursor) -> bool:
+    """Whether a seeming unit opens what follows: "вес 77 размер 50", "age 30 kids 2", "25 người Việt"."""
+    before, number, word = cursor.beyond(-1, "link"), cursor[0], cursor[1]
+    is_labelled = before.has(*RANGES) and not (before.has(*UNITS) and number.value < 12)
+    is_label = is_labelled or (word.has("other") and unit_after(cursor, 2) is None)
+    if is_label and not word.glued and cursor[2].has("number"):
+        word.tags |= {"other"}
+        return True
+    return word.has("place") and (is_labelled or bool(cursor[2].country))
 
 
 def _with_unit(cursor: Cursor, quantity: Quantity, unit: str) -> Quantity:

@@ -8,14 +8,14 @@ from bot.language import primary_code
 from bot.person import WeightUnit
 from bot.reading.cues import apply_cues
 from bot.reading.doubts import YOUNGEST_TEEN, note_doubts
-from bot.reading.judging import Findings, Setting, judge
+from bot.reading.judging import Findings, Setting, conclude, judge, settle
 from bot.reading.numerals import join_numerals
 from bot.reading.people import Subject, find_subjects
 from bot.reading.placing import PLAUSIBLE_BMI, fill, is_plausible
 from bot.reading.quantities import Quantity, group
 from bot.reading.relevance import is_about_a_body
 from bot.reading.results import FIELDS, Draft, Question, Reading, Understood, Unrelated, Weight, within
-from bot.reading.settling import ask, settle
+from bot.reading.sifting import tallest_cm
 from bot.reading.text import normalise
 from bot.reading.tokens import Cursor, Token, tokenise, walk
 
@@ -93,7 +93,7 @@ def _read_body(message: Message, setting: Setting) -> Reading:
     are_two = len(measured) > 1 or {"height", "weight"} <= rivalled
     if are_two or _may_be_the_writers(found, subject, people[0]):
         return Question(Draft(country=message.country), FIELDS, "two_people")
-    return _conclude(found, Draft(country=message.country))
+    return conclude(found, Draft(country=message.country))
 
 
 def _may_be_the_writers(found: Findings, subject: Subject, writer: Subject) -> bool:
@@ -101,9 +101,8 @@ def _may_be_the_writers(found: Findings, subject: Subject, writer: Subject) -> b
     age, height_cm = found.draft.age, found.draft.height_cm
     if subject is writer or not writer.quantities or age is None or height_cm is None:
         return False
-    if any(word.has("pronoun") for word in subject.sexes):
-        return False
-    return age >= YOUNGEST_TEEN or height_cm > 95 + 6.5 * age  # above nearly every child of that age
+    has_pronoun = any(word.has("pronoun") for word in subject.sexes)
+    return not has_pronoun and (age >= YOUNGEST_TEEN or height_cm > tallest_cm(age))
 
 
 def _read_answer(message: Message, setting: Setting, earlier: Question) -> Reading | None:
@@ -117,7 +116,7 @@ def _read_answer(message: Message, setting: Setting, earlier: Question) -> Readi
     found = judge(subjects[0], setting)
     if _is_chatter(found, subjects[0], message, earlier) or _starts_afresh(found, subjects[0], earlier):
         return None
-    return _conclude(found, known)
+    return conclude(found, known)
 
 
 def _choose_by_unit(message: Message, earlier: Question) -> Reading | None:
@@ -150,15 +149,6 @@ def _starts_afresh(found: Findings, subject: Subject, earlier: Question) -> bool
         return True
     is_another = subject.noun is not None or ("sex" in changed and len(found.given) > 1)
     return bool(changed) and (is_another or {"height", "weight"} <= found.given)
-
-
-def _conclude(found: Findings, known: Draft) -> Reading:
-    draft = found.draft.over(known)
-    if not found.queries:
-        return settle(draft)
-    first = found.queries[0]
-    doubted = {query.field for query in found.queries} | (found.given & set(found.draft.missing))
-    return ask(draft.without(*doubted), first.field, first.doubt, first.options, first.quote)
 
 
 def _fields_read(reading: Reading) -> int:

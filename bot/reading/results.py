@@ -45,8 +45,7 @@ class Draft:
 
     @property
     def missing(self) -> tuple[Field, ...]:
-        values = (self.height_cm, self.weight_kg, self.sex, self.age)
-        return tuple([field for field, value in zip(FIELDS, values, strict=True) if value is None])
+        return tuple([field for field in FIELDS if self.value(field) is None])
 
     @property
     def impossible(self) -> Field | None:

@@ -14,13 +14,21 @@ def relevant(quantities: list[Quantity], known: Draft) -> list[Quantity]:
     heights = [each for each in stated if each.field == "height" or (not each.field and each.value > 1)]
     height_cm = max((height_of(each)[0] for each in heights if not each.doubts), default=known.height_cm or 0)
     has_weight = any(each.field == "weight" and each.value > 0 for each in stated)
+    ages = [each.value for each in stated if each.field == "age" or (each.likely_age and not each.field)]
+    has_two_ages = height_cm > TALLEST_INFANT_CM and sum(age <= RANGES["age"][1] for age in ages) > 1
     return [
         each
         for each in stated
         if not (has_weight and each.field == "weight" and each.value < 0)  # a change: "80kg (-5kg)"
-        and not (each.hedge and any(other.likely_age and each.value == other.value + 1 for other in stated))
+        and not (each.hedge and each.value - 1 in ages)  # "34, nearly 35"
+        and not (each.unit == "years" and has_two_ages and height_cm > tallest_cm(each.value))  # "(2 years)"
         and not _is_a_count(each, height_cm, alone=len(stated) == 1)
     ]
+
+
+def tallest_cm(age: float) -> float:
+    """A height above nearly every child of that age."""
+    return 95 + 6.5 * age
 
 
 def _is_a_count(quantity: Quantity, height_cm: float, *, alone: bool) -> bool:
@@ -31,9 +39,8 @@ def _is_a_count(quantity: Quantity, height_cm: float, *, alone: bool) -> bool:
         return height_cm > TALLEST_INFANT_CM and not alone
     if quantity.unit == "years":
         return "age" in quantity.doubts and not quantity.hedge
-    if quantity.unit is None and quantity.spelled and quantity.value < 10:
-        return quantity.value == 1 or not (quantity.likely_age or quantity.after_sex or alone)
-    return False
+    is_small = quantity.unit is None and quantity.spelled and quantity.value < 10
+    return is_small and (quantity.value == 1 or not (quantity.likely_age or quantity.after_sex or alone))
 
 
 def values_by_field(quantities: list[Quantity]) -> dict[Field, list[Quantity]]:
@@ -64,7 +71,7 @@ def bare_numbers(quantities: list[Quantity], stated: Placing, places: int) -> li
     if len(bare) > places:
         # Beside an unknown word, a number counts something else, unless it might be a correction.
         firm = [*stated.values(), *(each for each in bare if not each.doubts)]
-        bare = [each for each in bare if not each.doubts or (not each.hedge and _nearest(each, firm, 1.08))]
+        bare = [each for each in bare if not each.doubts or (not each.hedge and nearest(each, firm, 1.08))]
     if len(bare) > places:
         bare = [each for each in bare if not _repeats(each, stated)]
     return bare
@@ -82,16 +89,15 @@ def _corrected(number: Quantity, earlier: list[Quantity]) -> Quantity | None:
     """The value that "sorry, 72" replaces. An age is only ever out by a year or two."""
     ages = [old for old in earlier if (old.field == "age" if old.field else old.likely_age or old.after_sex)]
     too_far = [age for age in ages if abs(age.value - number.value) > 2]
-    return _nearest(number, [old for old in earlier if old not in too_far], 1.33)
+    return nearest(number, [old for old in earlier if old not in too_far], 1.33)
 
 
-def _nearest(number: Quantity, others: list[Quantity], ratio: float) -> Quantity | None:
+def nearest(number: Quantity, others: list[Quantity], ratio: float) -> Quantity | None:
     close = [other for other in others if other.value / ratio < number.value < other.value * ratio]
     return min(close, key=lambda other: abs(number.value / other.value - 1), default=None)
 
 
 def _repeats(number: Quantity, stated: Placing) -> bool:
     said = fill(stated, Draft())
-    return any(
-        number.value == stated[field].value or agree(measure(number, field, said), said) for field in stated
-    )
+    is_same = any(number.value == each.value for each in stated.values())
+    return is_same or any(agree(measure(number, field, said), said) for field in stated)

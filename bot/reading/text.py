@@ -16,7 +16,7 @@ _LOOKALIKES = str.maketrans(
 _ADDRESSES = re.compile(r"^\s*/[a-zA-Z_]+|@[a-zA-Z]\w*|https?://\S+|^\d+(?:\.\d+){3}$")
 _AS_CYRILLIC = str.maketrans("aceopxykm", "асеорхукм")
 _LETTER = r"[^\W\d]"
-_REWRITES = [
+_REWRITES = [  # a pattern that opens with a literal, not a lookbehind, is searched for faster
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         # Decoration
@@ -30,19 +30,21 @@ _REWRITES = [
         (rf"(?<={_LETTER})'(s\b|(?={_LETTER}))|(?<=0)'(?=s\b)", ""),  # dad's, I'm, 40's
         (r"(?<=\d\d)['·](?=\d\b|\dk)|(?<=\b1)(?:·|[.,] (?=\d\d ?[mм]))", "."),  # 70'5 kg, 1. 75 m
         # Marks within and between numbers
-        (r"(?<!\S)\.(?=\d\d ?m)", "0."),  # .98 m
-        (r"(?<=\d)[x×х*](?=\d)", "/"),  # 180x75
-        (r"(?<=\d\d),(?=[3-7] ?(?:'|ft|foot))", ", "),  # 25,5'8
-        (r"(?<=\d),(?=[12]m\d|(?:1[.,]\d\d?|2[.,][01]\d)(?!\d))", ", "),  # 25,1,75
+        (r"\.(?<!\S\.)(?=\d\d ?m)", "0."),  # .98 m
+        (r"[x×х*](?<=\d.)(?=\d)", "/"),  # 180x75
+        (r",(?<=\d\d,)(?=[3-7] ?(?:'|ft|foot))", ", "),  # 25,5'8
+        (r",(?<=\d,)(?=[12]m\d|(?:1[.,]\d\d?|2[.,][01]\d)(?!\d))", ", "),  # 25,1,75
         (r"(\d(?:m|'|ft ?|st ?| foot | stone )\d\d?),(?=\d\d|\d ?[styaлг])", r"\1, "),  # 1m68,58kg
         # Words run together or held apart
         (r"(?<=\d)(cm|kg|lbs|см|кг)(?![srg]\b)(?=[^\W\d])", r"\1 "),  # 55kgf24
+        (r"летн(?<=[хиа]летн)", " летн"),  # пятилетняя
         (r"yo(?<=\dyo)(?=[mf]\b)", "yo "),  # 45yom
         (r"(?<=\d) ?\((cm|in|kg|lbs?|см|кг)\)", r" \1"),  # 150 (lbs)
-        (rf"(?<=\b{_LETTER})\.(?={_LETTER}\b)|(?<=\bee)\. ?(?=uu)", ""),  # U.S., EE. UU.
+        (rf"\.(?:(?<=\b{_LETTER}\.)(?={_LETTER}\b)|(?<=\bee\.) ?(?=uu))", ""),  # U.S., EE. UU.
+        (r"(\d[\d./]{3,9})(?<=(?:19|20)\d\d) ?(?:гр\b\.?|года? рожд\w*)", r"родился \1"),  # 1985 г.р.
         (r"(?<=laki)2(?!\d)|(?<=gw)\d(?!\d)", ""),  # laki2 is a doubled word, GW1 a first goal
         (r"[a-z](?=[а-я])|(?<=[а-я])[a-z]", lambda stray: stray[0].translate(_AS_CYRILLIC)),
-        (rf"(?<=\w)-(?={_LETTER})|(?<={_LETTER})-(?=\d)", " "),  # 26-year-old
+        (rf"-(?:(?<=\w-)(?={_LETTER})|(?<={_LETTER}-)(?=\d))", " "),  # 26-year-old
     )
 ]
 

@@ -37,14 +37,15 @@ _PIECE = re.compile(
           {_DAY}(?P<mark>[-./]){_DAY}(?P=mark)(?:19|20)?\d\d | (?:19|20)\d\d[-./]{_DAY}[-./]{_DAY}
       )(?![\w'"]|[-./]\w))
     | (?P<fraction>(?<![\w'/])(?:1/[24]|3/4|\d⁄[2-8])(?![\d/]))
-    | (?P<aside>  # a time of day, or a day and month
+    | (?P<aside>  # a time of day, a bust, waist and hips, or a day and month
           [012]?\d:[0-5]\d(?!\d)
+        | (?<![\d/-])(?:(?:[89]|1[01])\d[-/][5-9]\d[-/](?:[89]|1[012])\d|[34]\d-[23]\d-[34]\d)(?![-/]?\w)
         | (?<![\w'/])(?:{_DAY}/(?:1[012]|0?[1-9])|(?:1[012]|0[1-9])/{_DAY})(?![\w'"/]|[.,]\d|\ (?:st|f[toe]))
       )
     | (?P<digits>\d+(?:[.,]\d+)*)
     | (?P<word>[^\W\d]+)
     | (?P<flag>[🇦-🇿]{{2}})
-    | (?P<sign>[\s\S])
+    | (?P<stop>\n) | (?P<sign>[\s\S])
     )""",
     re.VERBOSE,
 )
@@ -71,8 +72,6 @@ def tokenise(text: str, sender: str, *, commas_separate: bool = False) -> list[T
             tokens.append(Token(word, frozenset({"country"}), glued, country=flag_country(word)))
         elif kind != "sign":
             tokens.append(Token(word, UNKNOWN if kind == "word" else frozenset({kind}), glued))
-        elif word == "\n":
-            tokens.append(Token(word, frozenset({"stop"}), glued))
     return tokens if sum(token.has("number", "numeral") for token in tokens) <= MOST_NUMBERS else []
 
 

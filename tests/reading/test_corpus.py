@@ -20,8 +20,8 @@ def test_no_message_is_misread(path):
 
 def test_nearly_all_of_the_corpus_is_right():
     rows = [row for path in CORPUS for row in load(path)]
-    assert len(rows) > 1800
-    assert len(missed(rows, "missed")) <= 0.015 * len(rows)
+    assert len(rows) > 2500
+    assert len(missed(rows, "missed")) <= 0.007 * len(rows)
 
 
 def test_the_whole_sample_is_right(shared):

@@ -14,9 +14,10 @@ from bot.populations.publishing import install_shipped
 from bot.populations.sources import SHIPPED, Source
 from bot.refit import history, overview, pipeline
 from bot.refit.order import Order
-from bot.refit.plan import Upload, go_live, make_plan
+from bot.refit.plan import go_live, make_plan
 from bot.refit.wording import Voice
 from inference.fitted import FittedPopulation
+from inference.survey_files.upload import Upload
 from storage import versions
 from storage.database import Database
 from tests.conftest import SECRET_KEY

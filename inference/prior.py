@@ -98,7 +98,7 @@ class Prior:
         return precision.reshape(self.mean.size, self.mean.size)
 
     def retuned(self, coefficients: Floats, covariance: Floats) -> "Prior":
-        """One Fellner-Schall update of the parts' sizes (Wood and Fasiolo 2017, Biometrics 73(4))."""
+        """One Fellner-Schall update of the parts' sizes (Wood and Fasiolo 2017, Biometrics 73)."""
         precision, covariance = self._within_curves(self.precision), self._within_curves(covariance)
         pull = precision @ (coefficients - self.mean)[:, :, None]
         squares = self.factors**2 * np.einsum("cpij,cij->cp", self.parts, pull @ pull.mT)

@@ -13,9 +13,10 @@ from bot.config import Config
 from bot.language import translatable
 from bot.outgoing import plain
 from bot.populations.library import Library, ModelCache
+from bot.refit.file_errors import describe_file_error
+from bot.refit.file_report import describe_report
 from bot.refit.order import parse_options
 from bot.startup import open_database
-from bot.survey_wording import describe_file_error, describe_report
 from inference.body import Floats, Sex
 from inference.posterior import USUAL_HEIGHT_PERCENTILES, Posterior
 from inference.scores import Scores

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import TypeVar, cast
 
-import msgspec
 import numpy as np
 from cachetools import LRUCache
 
@@ -11,7 +10,7 @@ from bot.countries import find_country
 from bot.errors import UserError
 from bot.language import Language, translatable
 from bot.populations import publishing
-from bot.populations.sources import DEFAULT_POPULATION, ESTIMATE_SUFFIX, Source, place_name
+from bot.populations.sources import DEFAULT_POPULATION, ESTIMATE_SUFFIX, place_name
 from inference.body import Sex
 from inference.classic import ClassicDraws, ClassicGroup
 from inference.fitted import FittedPopulation
@@ -46,7 +45,7 @@ class Population:
     def __init__(self, code: str, version: Version, tx: Transaction, cache: ModelCache) -> None:
         self.code = code
         self.version = version
-        self.source = msgspec.json.decode(version.source, type=Source)
+        self.source = publishing.source_of(version)
         decode = publishing.decoder_for(version.origin)
         self.fitted = cache.get(version, "fit", lambda: versions.fitted_of(tx, version), decode)
         self._tx = tx

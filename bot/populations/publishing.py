@@ -54,5 +54,9 @@ def _install(tx: Transaction, code: str, origin: Origin, fitted: bytes, source: 
     return installed() or publish(tx, code, origin, fitted, source)
 
 
+def source_of(version: Version) -> Source:
+    return msgspec.json.decode(version.source, type=Source)
+
+
 def _encoded(source: Source) -> str:
     return msgspec.json.encode(source).decode()

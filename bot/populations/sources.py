@@ -51,7 +51,7 @@ def place_name(lang: Language, code: str, source: Source) -> str:
         return lang.label(
             "{country} (estimate)", country=country_name(code.removesuffix(ESTIMATE_SUFFIX), lang)
         )
-    if code in _PLACES:
+    if code in _PLACES and source.survey:
         return lang.label(_PLACES[code])
     return country_name(code, lang) if code.upper() in lang.locale.territories else code
 

@@ -2,20 +2,12 @@
 
 from collections.abc import Iterator
 
-import msgspec
-
 from bot.errors import UserError
 from bot.language import translatable
-from bot.populations.sources import Source
+from bot.refit.quoting import shortened
 from storage import versions
 from storage.transaction import Transaction
 from storage.versions import Version
-
-_LONGEST_QUOTE = 40
-
-
-def source_of(version: Version) -> Source:
-    return msgspec.json.decode(version.source, type=Source)
 
 
 def find_live(tx: Transaction, typed: str) -> Version:
@@ -27,7 +19,7 @@ def find_live(tx: Transaction, typed: str) -> Version:
         translatable("Name one of these populations: {codes}.")
         if not typed
         else translatable("No survey population is called “{name}”. These are: {codes}."),
-        name=typed[:_LONGEST_QUOTE],
+        name=shortened(typed),
         codes=", ".join(sorted(live)),
     )
 

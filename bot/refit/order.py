@@ -9,6 +9,7 @@ import msgspec
 from bot.errors import UserError
 from bot.language import translatable
 from bot.populations.sources import DEFAULT_POPULATION, ESTIMATE_SUFFIX, MAX_NAME_LENGTH, Method, Source
+from bot.refit.quoting import shortened
 from inference.survey_files.errors import BadOptionError
 from inference.survey_files.options import ReadOptions
 
@@ -16,7 +17,6 @@ _NAME = re.compile(rf"[a-z0-9][a-z0-9_-]{{0,{MAX_NAME_LENGTH - 1}}}")
 _SOURCE_SETTING = re.compile(r"(?<!\S)(year|method)=(\S*)", re.IGNORECASE)
 _YEARS = re.compile(r"(1[89]|20)\d\d(–(1[89]|20)\d\d)?", re.ASCII)
 _METHODS: dict[str, Method] = {"measured": "measured", "self-reported": "self-reported"}
-_LONGEST_QUOTE = 40
 
 
 class Order(msgspec.Struct, frozen=True):
@@ -79,7 +79,7 @@ def _population_name(typed: str) -> str:
                 "“{name}” cannot name a population. Use up to {most} letters a–z, digits, hyphens and "
                 "underscores, as in my-club. Names that end in {suffix} are kept for estimates."
             ),
-            name=_shortened(typed),
+            name=shortened(typed),
             most=MAX_NAME_LENGTH,
             suffix=ESTIMATE_SUFFIX,
         )
@@ -96,10 +96,6 @@ def _years(value: str) -> str:
 def _not_an_option(setting: str, choices: tuple[str, ...]) -> UserError:
     return UserError(
         translatable("“{setting}” is not an option. The choices are: {choices}"),
-        setting=_shortened(setting),
+        setting=shortened(setting),
         choices=" ".join(choices),
     )
-
-
-def _shortened(typed: str) -> str:
-    return "".join(letter if letter.isprintable() else " " for letter in typed[:_LONGEST_QUOTE])

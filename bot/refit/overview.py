@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from markupsafe import Markup
 
 from bot.language import Language, translatable
+from bot.populations.publishing import source_of
 from bot.populations.sources import credit, place_name
 from bot.refit import history
 from bot.refit.wording import Voice, lines, paragraphs
@@ -44,7 +45,7 @@ def _population(voice: Voice, tx: Transaction, live: Version, *, is_whole: bool)
     lang, code = voice.lang, live.population
     known = versions.history(tx, code)[::-1]
     shown = [each for place, each in enumerate(known) if is_whole or place < _VERSIONS_SHOWN or each == live]
-    place = place_name(lang, code, history.source_of(live))
+    place = place_name(lang, code, source_of(live))
     heading = Markup("<b>{}</b>").format(code) + (f" · {place}" if place != code else "")
     parts = [heading, *(_version(lang, tx, version, is_live=version == live) for version in shown)]
     if len(shown) < len(known):
@@ -58,7 +59,7 @@ def _version(lang: Language, tx: Transaction, version: Version, *, is_live: bool
     facts = {
         "number": version.number,
         "origin": lang.label("fitted {day}", day=day) if version.origin == "own" else lang.label("built in"),
-        "credit": credit(lang, history.source_of(version), fitted.people),
+        "credit": credit(lang, source_of(version), fitted.people),
     }
     if is_live:
         summary = lang.say("Version {number} (<b>live</b>, {origin}): {credit}.", **facts)

@@ -9,8 +9,9 @@ from bot.errors import UserError
 from bot.language import Language
 from bot.populations.sources import DEFAULT_POPULATION
 from bot.refit import nhanes
+from bot.refit.file_errors import describe_file_error
+from bot.refit.file_report import describe_report
 from bot.refit.plan import Fit, Plan, Refusal, Stage
-from bot.survey_wording import describe_file_error, describe_report
 from inference import shipped
 from inference.comparison import compare
 from inference.fitted import FittedPopulation

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from bot.errors import UserError
 from bot.language import translatable
-from bot.populations.publishing import publish
+from bot.populations.publishing import publish, source_of
 from bot.populations.sources import SHIPPED, Source
 from bot.refit import history
 from bot.refit.order import Order
@@ -60,7 +60,7 @@ def make_plan(tx: Transaction, order: Order, *, has_files: bool, how_to_send: Ma
             translatable("Without a file, only year= and method= can be set. {how}"), how=how_to_send
         )
     if live and (rows := history.kept_rows(tx, live)):
-        return Plan(order, "kept", order.describe(history.source_of(live)), live, live_fitted, rows)
+        return Plan(order, "kept", order.describe(source_of(live)), live, live_fitted, rows)
     if code == DOWNLOADABLE_POPULATION:
         return Plan(order, "publisher", order.describe(SHIPPED[code]), live, live_fitted)
     if source := SHIPPED.get(code):

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 
 import charset_normalizer
@@ -13,7 +14,7 @@ from inference.survey_files.errors import DamagedFileError, EmptyFileError, TooL
 from inference.survey_files.headers import Header, choose_columns, find_header
 from inference.survey_files.limits import HEADER_SEARCH_ROWS, MAX_COLUMNS, MAX_ROWS, MAX_SHEET_CELLS
 from inference.survey_files.options import ReadOptions
-from inference.survey_files.table import Column, Table, build_table
+from inference.survey_files.table import BLANK_LINE, Column, Table, build_table
 from inference.survey_files.vocabulary import FEMALE_WORDS, MALE_WORDS, ROLES, SUMMARY_ROW, words_of
 
 # What spreadsheets save text in, in the countries of our six languages.
@@ -82,7 +83,7 @@ def _find_layout(lines: Sequence[str], options: ReadOptions) -> tuple[str, Heade
     layouts = []
     for separator in _SEPARATORS:
         rows = _rows(lines, separator)
-        header = find_header(rows, options)
+        header = _with_row_numbers(find_header(rows, options), rows)
         # Any title splits at its spaces, so there the next row must split in the same way.
         if separator == " " and [len(row) for row in rows[header.row + 1 :][:1]] != [len(header.names)]:
             continue
@@ -90,6 +91,14 @@ def _find_layout(lines: Sequence[str], options: ReadOptions) -> tuple[str, Heade
         if header.is_complete:
             break
     return max(layouts, key=lambda layout: (layout[1].score, len(layout[1].names)))
+
+
+def _with_row_numbers(header: Header, rows: Sequence[list[str]]) -> Header:
+    """R numbers the rows in a first column, and writes no cell for it in the header."""
+    starts = [(row[:1], len(row)) for row in rows[header.row + 1 :][:3]]
+    is_numbered = starts == [([number], len(header.names) + 1) for number in "123"]
+    # With a separator at the end of each row, the first column is named, and the extra cell is empty.
+    return replace(header, names=("", *header.names)) if is_numbered and rows[header.row + 1][-1] else header
 
 
 def _after_header(text: bytes, lines: Sequence[str], separator: str, header: Header) -> bytes:
@@ -121,7 +130,7 @@ def _parse(body: bytes, separator: str, width: int, wanted: list[int], source: s
     numbering = separator.join(map(str, range(width + 1))).encode() + b"\n"
     try:
         return pd.read_csv(
-            io.BytesIO(_BLANK_LINE.sub(b"\n#", numbering + body)),
+            io.BytesIO(_BLANK_LINE.sub(f"\n{BLANK_LINE}".encode(), numbering + body)),
             sep=separator,
             usecols=wanted,
             index_col=False,

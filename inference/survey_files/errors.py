@@ -1,7 +1,7 @@
-"""Why a survey file was refused. The errors carry facts; `bot.survey_wording` words them."""
+"""Why a survey file was refused. The errors carry facts; `bot.refit.file_errors` words them."""
 
-from dataclasses import dataclass, fields
-from typing import Any, Literal
+from dataclasses import dataclass
+from typing import Literal
 
 from inference.survey import SurveyError
 from inference.survey_files.report import DropReason, Role
@@ -9,10 +9,6 @@ from inference.survey_files.report import DropReason, Role
 
 @dataclass(eq=False, repr=False)
 class SurveyFileError(SurveyError):
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Fits run in another process, and their errors must survive the trip back."""
-        return type(self), tuple(getattr(self, field.name) for field in fields(self))
-
     def __str__(self) -> str:
         """Only the kind: the fields quote people's cells, which must stay out of logs."""
         return type(self).__name__
@@ -146,6 +142,14 @@ class RaggedRowsError(SurveyFileError):
 
     source: str
     count: int
+    row: int
+
+
+@dataclass(eq=False, repr=False)
+class SecondTableError(SurveyFileError):
+    """Lower down, another header changes the columns or their units."""
+
+    source: str
     row: int
 
 

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import zip_longest
 from typing import get_args
 
 from inference.survey_files.errors import RivalColumnsError
 from inference.survey_files.limits import HEADER_SEARCH_ROWS
 from inference.survey_files.options import NO_COLUMN, ReadOptions
-from inference.survey_files.report import NEEDED_ROLES, Role
+from inference.survey_files.report import NEEDED_ROLES, Measure, Role
 from inference.survey_files.vocabulary import (
     FOREIGN_WORDS,
     NEUTRAL_WORDS,
@@ -28,20 +29,37 @@ _LONGEST_HEADER = 200
 _LONGEST_NAME_WORDS = 4
 
 # Where a quantity comes in several units, the first of these is taken.
-_UNIT_PREFERENCE = ("cm", "m", "mm", "ft", "in", "kg", "g", "lb", "st", "years", "months", "days")
+_UNIT_PREFERENCE = ("cm", "m", "mm", "ft", "in", "kg", "g", "st", "lb", "oz", "years", "months", "days")
 _NHANES_UNITS = {"bmxht": "cm", "bmxwt": "kg", "ridageyr": "years"}
 _BARE_UNITS: dict[str, tuple[Role, str]] = {
     **dict.fromkeys(("feet", "ft"), ("height", "ft")),
     **dict.fromkeys(("inches", "in"), ("height", "in")),
     "cm": ("height", "cm"),
     "kg": ("weight", "kg"),
-    "lbs": ("weight", "lb"),
+    **dict.fromkeys(("stone", "stones"), ("weight", "st")),
+    **dict.fromkeys(("lb", "lbs", "pounds"), ("weight", "lb")),
 }
 _GLUED_UNITS = {
     name + word: (role, unit)
     for name, role in ROLES.items()
     for word, unit in UNITS.get(role, {}).items()
     if len(name + word) > 3
+}
+
+
+@dataclass(frozen=True)
+class Split:
+    """A measure in two columns: whole units, and the rest in a smaller unit."""
+
+    unit: str
+    rest: Role
+    rest_unit: str
+    whole_from: int  # a rest this large is the whole measure over again
+
+
+SPLITS: dict[Measure, Split] = {
+    "height": Split("ft", "inches", "in", 24),
+    "weight": Split("st", "pounds", "lb", 15),
 }
 
 
@@ -115,6 +133,7 @@ def position_of(wanted: str | None, names: Sequence[str]) -> int | None:
     return int(wanted) - 1 if wanted in map(str, range(1, len(names) + 1)) else None
 
 
+@lru_cache(1024)  # a header may come again on every page of an export
 def meaning_of(name: str) -> Meaning | None:
     if len(name) > _LONGEST_HEADER or not _LETTER.search(name):
         return None
@@ -183,10 +202,11 @@ def choose_columns(names: Sequence[str], options: ReadOptions, source: str) -> d
         rivals = {position: meaning for position, meaning in meanings.items() if meaning.role == role}
         if rivals and role not in chosen and (options.column(role) or "").lower() != NO_COLUMN:
             chosen[role] = _best_of(rivals, names, source)
-    if "height" in chosen and (options.height_unit or unit_in(names[chosen["height"]], "height")) == "ft":
-        inches = [position for position, meaning in meanings.items() if meaning.unit == "in"]
-        if inches:
-            chosen["inches"] = min(inches, key=lambda position: abs(position - chosen["height"]))
+    for role, split in SPLITS.items():
+        if role in chosen and (options.unit(role) or unit_in(names[chosen[role]], role)) == split.unit:
+            rests = [position for position, meaning in meanings.items() if meaning.unit == split.rest_unit]
+            if rests:
+                chosen[split.rest] = min((abs(position - chosen[role]), position) for position in rests)[1]
     return chosen
 
 

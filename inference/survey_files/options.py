@@ -3,15 +3,15 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import Literal
 
 from inference.survey_files.errors import BadOptionError
+from inference.survey_files.report import Measure
 
 NO_COLUMN = "none"
 
 UNIT_CHOICES = {
     "height_unit": ("cm", "m", "mm", "in", "ft", "ft.in"),
-    "weight_unit": ("kg", "lb", "g", "st"),
+    "weight_unit": ("kg", "lb", "g", "st", "oz"),
     "age_unit": ("years", "months", "days"),
 }
 _SYNONYMS = {"lbs": "lb", "pounds": "lb", "inch": "in", "inches": "in", "feet": "ft", "psu": "cluster"}
@@ -61,7 +61,7 @@ class ReadOptions:
         name: str | None = getattr(self, role, None)
         return name
 
-    def unit(self, role: Literal["age", "height", "weight"]) -> str | None:
+    def unit(self, role: Measure) -> str | None:
         unit: str | None = getattr(self, f"{role}_unit")
         return unit
 

@@ -24,13 +24,14 @@ UNIT_SIZES = {
     "ft": 12 * CM_PER_INCH,
     "kg": 1.0,
     "lb": KG_PER_POUND,
+    "oz": KG_PER_POUND / 16,
     "g": 0.001,
     "st": POUNDS_PER_STONE * KG_PER_POUND,
     "years": 1.0,
     "months": 1 / 12,
     "days": 1 / 365.25,
 }
-_SMALLER_UNIT = {"ft": "in", "m": "cm", "st": "lb", "kg": "g", "years": "months"}
+_SMALLER_UNIT = {"ft": "in", "m": "cm", "st": "lb", "lb": "oz", "kg": "g", "years": "months"}
 _LONGEST_CELL = 40
 
 _NUMBER = r"\d+(?:[.,]\d+)*"
@@ -39,6 +40,7 @@ _FEET_DASH_INCHES = re.compile(r"([2-7])\s*[- ]\s*(\d|0\d|1[01])")
 _FEET_POINT_INCHES = re.compile(r"([2-7])(?:[.,](\d|0\d|1[01]))?")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?P<mark>[., '’])\d{3}(?:(?P=mark)\d{3})*(?:(?!(?P=mark))[.,]\d+)?")
 _ONE_GROUP = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_RESTATED = re.compile(r"\s*\(\d[^()]*\)$")
 _PRIMES = str.maketrans(dict.fromkeys("’‘′`", "'") | dict.fromkeys("”“″", '"') | {"−": "-"})
 
 
@@ -119,6 +121,7 @@ def _read_cell(text: str, role: Role) -> tuple[float, str | None]:
     # Spreadsheets keep a number as text by writing '170 or ="170", and surveys cap ages as 80+.
     text = text.lstrip("'").removesuffix("+" if role == "age" else "")
     text = text[2:-1] if text.startswith('="') else text
+    text = _RESTATED.sub("", text)  # medical records write 70 kg (154 lb 5 oz)
     if math.isfinite(value := _number(text)):
         return value, None
     if is_missing(text):

@@ -10,6 +10,7 @@ Role = Literal[
     "inches",
     "height_units",
     "weight",
+    "pounds",
     "weight_units",
     "id",
     "survey_weight",
@@ -17,6 +18,7 @@ Role = Literal[
     "cluster",
     "pregnant",
 ]
+Measure = Literal["age", "height", "weight"]
 NEEDED_ROLES: tuple[Role, ...] = ("sex", "age", "height", "weight")
 
 # A row with several faults counts under the first.

@@ -77,8 +77,12 @@ def read_sexes(column: Column, options: ReadOptions, source: str) -> tuple[Float
 def _code_of(text: str) -> str:
     if number := _WHOLE_NUMBER.fullmatch(text):
         return "" if text.startswith("-") else number[1]
-    # "1 - Male" is told by its word.
-    return "".join(word for word in words_of(text) if not word.isdigit()) or key_of(text)
+    # "1 - Male", "Male (M)" and "Nam / Male" are told by their words.
+    words = [word for word in words_of(text) if not word.isdigit()]
+    spelled = [word for word in words if len(word) > 1]
+    if set(map(_sex_of, spelled)) in ({"male"}, {"female"}):
+        return spelled[0]
+    return "".join(words) or key_of(text)
 
 
 def _sex_of(code: str) -> Sex | None:

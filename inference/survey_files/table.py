@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,16 @@ from numpy.typing import NDArray
 
 from inference.survey_files.headers import Header, meaning_of, unit_in
 from inference.survey_files.report import NEEDED_ROLES, Role
-from inference.survey_files.vocabulary import SUMMARY_ROW, UNITS, is_missing, key_of
+from inference.survey_files.vocabulary import ROLES, SUMMARY_ROW, UNITS, is_missing, key_of, words_of
 
 Mask = NDArray[np.bool_]
 
+# What stands in the first cell for a line of a text file that has nothing on it.
+BLANK_LINE = "#"
+
 _PROBE_ROWS = 10_000
+# Under another header, no more rows than this are a summary rather than people.
+_MOST_SUMMARY_ROWS = 10
 
 
 @dataclass(frozen=True)
@@ -61,7 +67,8 @@ class Table:
     row_numbers: NDArray[np.intp]  # as a spreadsheet shows them
     passed_over: tuple[str, ...]  # columns whose names came second for some role
     ragged: Mask  # rows with more cells than the header
-    empty: Mask  # rows that are nobody, but keep their place when each row is scored
+    places: Mask  # of all the rows under the header, those that are in this table: not totals, notes or gaps
+    second_table_row: int | None  # where a long table with other columns or units starts
     sheet: str | None = None
 
     def __len__(self) -> int:
@@ -94,13 +101,15 @@ def build_table(
         if column is not first and label_only.any():
             label_only &= ~column.where(bool)
     empty = first.where(lambda text: not text, among=label_only)
-    is_data = ~(_notes(first, label_only) | _totals(first, columns.get("sex")) | _header_again(columns))
-    if (is_data & ~empty).any():
-        top = int((is_data & ~empty).argmax())
-        if stated := _units_row(columns, top):
-            units |= stated
-            is_data[top] = False
-    is_data &= _between_first_and_last(is_data & ~empty)
+    is_data = ~(empty | _notes(first, label_only) | _totals(first, columns.get("sex")))
+    headings = _headings(columns)
+    is_data &= ~headings
+    if is_data.any() and (stated := _units_row(columns, top := int(is_data.argmax()))):
+        units |= stated
+        is_data[top] = False
+    other_table = _under_other_headings(columns, units, headings, is_data)
+    is_second_survey = (is_data & other_table).sum() > _MOST_SUMMARY_ROWS
+    is_data &= ~other_table
     if not is_data.all():
         columns = {role: column.take(is_data) for role, column in columns.items()}
     overflow = cells.get(len(header.names))
@@ -119,7 +128,8 @@ def build_table(
             if position not in positions.values() and meaning_of(name)
         ),
         ragged=(overflow.where(bool) if overflow else np.zeros_like(is_data))[is_data],
-        empty=empty[is_data],
+        places=is_data[~first.where(BLANK_LINE.__eq__, among=label_only)],
+        second_table_row=int(other_table.argmax()) + first_row if is_second_survey else None,
     )
 
 
@@ -144,13 +154,42 @@ def _totals(first: Column, sex: Column | None) -> Mask:
     return sex.where(SUMMARY_ROW.match) | first.where(SUMMARY_ROW.match, among=sex.where(is_missing))
 
 
-def _header_again(columns: dict[Role, Column]) -> Mask | bool:
-    repeats = [
+def _headings(columns: dict[Role, Column]) -> Mask | np.bool_:
+    """Rows that repeat the header, or head a table of their own."""
+    repeats = sum(
         column.where(column.name.__eq__)
         for column in columns.values()
         if column.name and not column.name.isdigit() and column.name in column.texts
-    ]
-    return len(repeats) > 1 and np.sum(repeats, axis=0) > 1
+    )
+    names = sum(column.where(_mentions_a_role) for role, column in columns.items() if role in NEEDED_ROLES)
+    return np.logical_or(repeats > 1, names > 2)
+
+
+def _mentions_a_role(text: str) -> bool:
+    return text[:1].isalpha() and (
+        meaning_of(text) is not None or not ROLES.keys().isdisjoint(words_of(text))
+    )
+
+
+def _under_other_headings(
+    columns: dict[Role, Column], units: dict[Role, str | None], headings: Mask | np.bool_, is_data: Mask
+) -> Mask:
+    """The rows from each heading that disagrees with the header, down to the next heading."""
+
+    def agrees(role: Role, row: int) -> bool:
+        column, cell = columns[role], columns[role].cell(row)
+        meaning = meaning_of(cell)
+        unit_below = _units_row(columns, min(row + 1, len(is_data) - 1)).get(role)
+        is_same_role = cell in (column.name, "") or (meaning is not None and meaning.role == role)
+        unit = unit_below or unit_in(cell or column.name, role)
+        return is_same_role and (role not in ("height", "weight") or unit == units[role])
+
+    under = np.zeros_like(is_data)
+    # Above the first person, a heading only says more about the header.
+    starts = np.flatnonzero(headings & np.logical_or.accumulate(is_data)).tolist()
+    for start, end in pairwise([*starts, len(is_data)]):
+        under[start:end] = not all(agrees(role, start) for role in NEEDED_ROLES if role in columns)
+    return under
 
 
 def _units_row(columns: dict[Role, Column], row: int) -> dict[Role, str]:

@@ -1,7 +1,6 @@
 """From a table's text to a frame of values, one row for each of its rows."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -11,9 +10,11 @@ from inference.body import Floats
 from inference.survey_files.errors import (
     EmptyColumnError,
     RaggedRowsError,
+    SecondTableError,
     UnclearUnitError,
     UnreadableColumnError,
 )
+from inference.survey_files.headers import SPLITS, Split
 from inference.survey_files.options import ReadOptions
 from inference.survey_files.quantities import (
     MISSING,
@@ -23,13 +24,11 @@ from inference.survey_files.quantities import (
     could_be_feet_point_inches,
     read_quantities,
 )
-from inference.survey_files.report import ColumnUse, Role
+from inference.survey_files.report import ColumnUse, Measure, Role
 from inference.survey_files.sexes import read_sexes
 from inference.survey_files.table import Column, Mask, Table
 from inference.survey_files.units import BareColumn
 from inference.survey_files.vocabulary import UNITS, YES_WORDS, is_missing, key_of
-
-Measure = Literal["age", "height", "weight"]
 
 # More faulty rows than both of these is a misread column, not a few slips.
 _MOST_FAULTY_SHARE = 0.1
@@ -62,6 +61,8 @@ class ValueReader:
 
     def frame(self, index: int) -> pd.DataFrame:
         table = self.tables[index]
+        if table.second_table_row is not None:
+            raise SecondTableError(table.source, table.second_table_row)
         if self.for_fitting and is_too_many(table.ragged):
             first = int(table.row_numbers[table.ragged.argmax()])
             raise RaggedRowsError(table.source, int(table.ragged.sum()), first)
@@ -83,7 +84,9 @@ class ValueReader:
                 case "id" | "stratum" | "cluster":
                     values[role] = _labels(column)
         frame = pd.DataFrame(values, copy=False)
-        return frame[~table.empty].reset_index(drop=True) if self.for_fitting and table.empty.any() else frame
+        if self.for_fitting or table.places.all():
+            return frame
+        return frame.set_axis(np.flatnonzero(table.places)).reindex(range(len(table.places)))
 
     def _checked(self, table: Table, role: Role, values: Floats) -> Floats:
         unreadable = np.isinf(values)
@@ -111,8 +114,8 @@ class ValueReader:
             values[values == 99] = MISSING
         if option is None and role != "age" and (unit_column := table.columns.get(_UNIT_COLUMNS[role])):
             values, bare, units = _with_unit_column(Quantities(values, bare, units), unit_column, role)
-        if role == "height" and "inches" in table.columns:
-            values, bare, units = _with_inches(values, bare, table.columns["inches"]), bare & False, ("ft",)
+        if (split := SPLITS.get(role)) and (rest := table.columns.get(split.rest)):
+            values, bare, units = _with_rest(values, bare, rest, split), bare & False, (split.unit,)
         elif stated == "ft" and option is None and could_be_feet_point_inches(column):
             raise UnclearUnitError(
                 table.source, role, column.name, float(np.median(values[bare])), ("ft", "ft.in")
@@ -151,11 +154,11 @@ def _with_unit_column(read: Quantities, column: Column, role: Role) -> Quantitie
     return Quantities(np.where(named, read.values * sizes, read.values), read.bare & ~named, all_units)
 
 
-def _with_inches(feet: Floats, bare: Mask, column: Column) -> Floats:
-    inches = read_quantities(column, "inches").values
-    inches_cm = np.where(inches < 0, MISSING, np.where(column.where(bool), inches, 0)) * UNIT_SIZES["in"]
-    # Two dozen inches or more is the whole height over again, not what is left after the feet.
-    return np.where(bare, np.where(inches >= 24, 0, feet * UNIT_SIZES["ft"]) + inches_cm, feet)
+def _with_rest(whole: Floats, bare: Mask, column: Column, split: Split) -> Floats:
+    rest = read_quantities(column, split.rest).values
+    rest = np.where(rest < 0, MISSING, np.where(column.where(bool), rest, 0))
+    whole_metric = np.where(rest >= split.whole_from, 0, whole * UNIT_SIZES[split.unit])
+    return np.where(bare, whole_metric + rest * UNIT_SIZES[split.rest_unit], whole)
 
 
 def _labels(column: Column) -> pd.Series:

@@ -33,14 +33,14 @@ def _meanings(phrases: Mapping[Meaning, str]) -> dict[str, Meaning]:
 
 _ROLE_NAMES: dict[Role, str] = {
     "sex": """sex, gender, RIAGENDR, giới tính, giới, phái, пол, sexo, sexoa, género, jenis kelamin, kelamin,
-        jk, sexe, geschlecht""",
-    "age": "age, RIDAGEYR, how old, tuổi, độ tuổi, возраст, edad, edada, idade, umur, usia",
+        jk, sexe, geschlecht, male/female""",
+    "age": "age, RIDAGEYR, how old, tuổi, độ tuổi, возраст, edad, edada, idade, umur, usia, alter",
     "height": """height, heights, heigth, hieght,
-        ht, hgt, stature, how tall, BMXHT, chiều cao, cao, рост, длина тела, estatura,
-        altura, talla, tinggi, tinggi badan, tb, taille""",
+        ht, hgt, body height, stature, how tall, BMXHT, chiều cao, cao, рост, длина тела, estatura,
+        altura, talla, tinggi, tinggi badan, tb, taille, größe""",
     "weight": """weight, weights, weigth,
-        wieght, wt, wgt, mass, body weight, weigh, BMXWT, cân nặng, nặng, trọng lượng, вес, масса,
-        peso, masa, massa, berat, berat badan, bb, poids""",
+        wieght, wt, wgt, mass, body weight, body mass, weigh, BMXWT, cân nặng, nặng, trọng lượng, вес, масса,
+        peso, masa, massa, berat, berat badan, bb, poids, gewicht""",
     "height_units": "height unit, height units, unit of height, unidad de estatura, unidade de altura",
     "weight_units": "weight unit, weight units, unit of weight, unidad de peso, unidade de peso",
     "id": """id, SEQN, person id, respondent id, participant id, subject id, subj id, patient id, student id,
@@ -80,6 +80,7 @@ UNITS: dict[Role, dict[str, str]] = {
         {
             "kg": "kg, kgs, kilo, kilos, kilogram, kilograms, kilogramos, quilos, quilogramas, кг",
             "lb": "lb, lbs, pound, pounds, libras, фунты",
+            "oz": "oz, ounce, ounces",
             "g": "g, gr, gram, grams, gramos, gramas, г, гр",
             "st": "st, stone, stones",
         }
@@ -112,12 +113,12 @@ FOREIGN_WORDS = _keys(
 MALE_WORDS = _keys(
     """male, males, man, men, boy, boys, b, masculine, nam, trai, м, муж, мужской, мужчина, мужчины, мальчик,
     мальчики, юноша, h, hombre, hombres, varón, masculino, masc, niño, homem, homens, menino, l, lk,
-    laki-laki, laki, lelaki, pria, homme"""
+    laki-laki, laki, lelaki, pria, homme, masculin, männlich"""
 )
 FEMALE_WORDS = _keys(
     """female, females, f, woman, women, w, girl, girls, feminine, nữ, gái, ж, жен, женский, женщина,
     женщины, девочка, девочки, девушка, mujer, mujeres, femenino, fem, niña, mulher, mulheres, feminino,
-    menina, pr, perempuan, wanita, femme"""
+    menina, pr, perempuan, wanita, femme, féminin, weiblich"""
 )
 # Answers that are clear, but that no reference curve exists for.
 OTHER_SEX_WORDS = _keys(

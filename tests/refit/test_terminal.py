@@ -14,6 +14,13 @@ from bot.refit import nhanes
 from tests.refit.surveys import csv, median_man, mixed_units, survey
 
 
+def test_an_own_fit_is_not_named_after_the_shipped_survey_that_it_replaces(run, tmp_path):
+    assert "Hanoi" in run("models", "vn").stdout
+    (tmp_path / "own.csv").write_bytes(csv(survey()))
+    run("fit", "vn", "own.csv")
+    assert "Compared with: Vietnam\n" in run("ask", median_man(), "--population", "vn").stdout
+
+
 def test_fit_refit_and_delete(run, tmp_path):
     (tmp_path / "a=b.csv").write_bytes(csv(survey().rename(columns={"height_cm": "Reach of head"})))
     done = run("fit", "club", "a=b.csv", "height=Reach of head", "year=2021-2023", "--plot", "plot.png")

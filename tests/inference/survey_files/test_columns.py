@@ -195,3 +195,34 @@ def test_units_in_a_column_of_their_own(read, people):
 def test_swapped_headers_are_not_read_as_inches_and_pounds(refusal):
     swapped = simulate(200).rename(columns={"height": "weight", "weight": "height"})
     assert refusal(errors.UnclearUnitError, swapped).column == "height"
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        lambda pounds: {"Weight (st)": pounds // 14, "Weight (lb)": pounds % 14},
+        lambda pounds: {"Stones": pounds // 14, "Pounds": pounds % 14},
+        lambda pounds: {"Weight (st)": pounds // 14, "Weight (lb)": pounds},
+        lambda pounds: {"Weight (oz)": 16 * pounds},
+        lambda pounds: {"Weight": [f"{each // 1:.0f} lb {each % 1 * 16:.1f} oz" for each in pounds]},
+        lambda pounds: {"Weight": [f"{each:.2f} lb ({each / 2.2:.0f} kg)" for each in pounds]},
+    ],
+    ids=["stone and pounds", "bare units", "pounds over again", "ounces", "pounds and ounces", "restated"],
+)
+def test_weights_as_clinics_write_them(read, people, written):
+    frame = people.drop(columns="weight").assign(**written(people["weight"] / 0.45359237))
+    assert_same_people(read(frame).survey, people)
+
+
+@pytest.mark.parametrize(
+    "words", [("Male (M)", "Female (F)"), ("M - Male", "F - Female"), ("Nam/Male", "Nữ/Female")]
+)
+def test_a_sex_said_twice(read, people, words):
+    frame = people.replace(dict(zip(("male", "female"), words, strict=True)))
+    assert_same_people(read(frame).survey, people)
+
+
+@pytest.mark.parametrize("separator", [" ", "\t"])
+def test_row_numbers_without_a_header_cell_as_r_writes_them(read, people, separator):
+    text = people.set_axis(people.index + 1).to_csv(sep=separator, index_label=False)
+    assert_same_people(read(text).survey, people)

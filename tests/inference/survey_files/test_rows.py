@@ -129,5 +129,39 @@ def test_scoring_a_single_row(save, text, expected):
     assert [*rows.height_cm, *rows.weight_kg] == expected
 
 
+def test_scoring_keeps_the_place_of_every_row_under_the_header(save):
+    header, person = "sex,age,height_cm,weight_kg", "male,25,168,58"
+    lines = [header, ",,,", person, "", header, person, "Total,,,", ",,,", "not a person", ""]
+    assert np.flatnonzero(valid := read_rows(save("\n".join(lines))).valid).tolist() == [1, 3]
+    assert len(valid) == 7
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "sex,age,height_cm,weight_lb",
+        "sex,weight_kg,height_cm,age",
+        "Name,Gender,Age,Height",
+        "sex,age,height_cm,weight_kg\n,,in,lb",
+    ],
+)
+def test_a_second_table_with_other_columns_or_units_is_refused(save, refusal, people, heading):
+    rows = people.to_csv(index=False, header=False)
+    text = f"sex,age,height_cm,weight_kg\n{rows}\n{heading}\n{rows}"
+    assert refusal(errors.SecondTableError, text).row == 63
+    with pytest.raises(errors.SecondTableError):
+        read_rows(save(text))
+
+
+def test_a_summary_under_the_people_is_nobody(read, people):
+    summary = "Sex,Mean age,Mean height,Mean weight\nmale,44,176,78\nfemale,43,163,66\n"
+    assert_same_people(read(people.to_csv(index=False) + summary).survey, people)
+
+
+def test_a_header_repeated_in_other_words_continues_the_table(read, people):
+    more = people[30:].rename(columns=str.upper).rename(columns={"SEX": "Gender"})
+    assert_same_people(read(people[:30].to_csv(index=False) + more.to_csv(index=False)).survey, people)
+
+
 def test_scoring_a_single_invalid_row(save):
     assert read_rows(save("sex,age,height,weight\nmale,25,,heavy\n")).valid.tolist() == [False]

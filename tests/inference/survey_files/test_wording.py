@@ -1,11 +1,11 @@
-import pickle
 import subprocess
 import sys
 
 import pytest
 
 from bot.language import language_for
-from bot.survey_wording import describe_file_error, describe_report
+from bot.refit.file_errors import describe_file_error
+from bot.refit.file_report import describe_report
 from inference.survey_files import errors
 
 ENGLISH = language_for("en")
@@ -33,6 +33,7 @@ ERRORS = [
     (errors.UnreadableColumnError(TEXT, "age", TEXT, 20, 6, TEXT), "row 6"),
     (errors.ImplausibleColumnError(TEXT, "height", TEXT, 20, 6), "height_unit="),
     (errors.RaggedRowsError(TEXT, 20, 6), "semicolons"),
+    (errors.SecondTableError(TEXT, 62), "row 62"),
     (errors.NoCommonIdsError(MANY), "no id"),
     (errors.NoUsableRowsError({"pregnant": 3}), "pregnant: 3"),
     (errors.KeptDataError(), "kept data"),
@@ -44,8 +45,8 @@ def test_every_error_is_listed():
 
 
 @pytest.mark.parametrize(("error", "cause"), ERRORS, ids=[cause for _, cause in ERRORS])
-def test_errors_name_their_cause_safely_after_crossing_processes(error, cause):
-    message = describe_file_error(pickle.loads(pickle.dumps(error)), ENGLISH)
+def test_errors_name_their_cause_safely(error, cause):
+    message = describe_file_error(error, ENGLISH)
     assert cause in message
     assert "<b>" not in message
     assert len(message) < 1500
@@ -66,6 +67,6 @@ def test_report(read, people):
 
 
 def test_the_bot_can_parse_options_and_word_results_without_pandas():
-    imports = "bot.survey_wording, inference.survey_files.options, inference.survey_files.packing"
+    imports = "bot.refit.file_errors, inference.survey_files.options, inference.survey_files.packing"
     code = f"import sys, {imports}; print('pandas' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

@@ -12,7 +12,6 @@ from inference.survey import Survey
 class Comparison:
     """On the new survey's rows, with its weights. The new fit has seen them, which flatters its score."""
 
-    people: int  # those of a sex that both versions model
     mean_difference: float  # absolute, in percentile points
     new_log_score: float
     old_log_score: float
@@ -32,4 +31,4 @@ def compare(new: FittedPopulation, old: FittedPopulation, survey: Survey) -> Com
     if not columns:
         return None
     weight, *figures = np.hstack(columns)
-    return Comparison(len(weight), *np.average(figures, axis=1, weights=weight / weight.max()).tolist())
+    return Comparison(*np.average(figures, axis=1, weights=weight / weight.max()).tolist())

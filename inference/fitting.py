@@ -13,7 +13,7 @@ from inference.coverage import Coverage, find_coverage, find_top_code
 from inference.fitted import FittedPopulation
 from inference.main_model import fit_main
 from inference.regression import CollapseError
-from inference.sampling import effective_size
+from inference.sampling import effective_size, without_excess_copies
 from inference.survey import Survey, SurveyError
 
 # A sex with fewer people gets no model.
@@ -64,12 +64,13 @@ def fit_population(
             for group in fit_classic(survey.of_sex(sex), sex, coverage.ages, private=private)
         )
         on_progress(0.15)
+        thinned = without_excess_copies(survey)
         try:
-            fit = fit_main(survey, coverages, parent)
+            fit = fit_main(thinned, coverages, parent)
         except (CollapseError, np.linalg.LinAlgError) as error:
             raise NoVariationError from error
         on_progress(0.7)
-        checks = check(survey, fit.held_out(survey.weight_kg), converged=fit.converged)
+        checks = check(thinned, fit.held_out(thinned.weight_kg), converged=fit.converged)
     on_progress(1.0)
     return FittedPopulation(len(survey), fit.models, groups, checks)
 

@@ -7,6 +7,7 @@ from inference.body import Floats
 from inference.curves import BASIS, Ages
 from inference.likelihood import Rows, row_gradients
 from inference.regression import Mode
+from inference.survey import Survey
 
 # Survey weights are compared among people within about this much log age of each other.
 _AGE_BANDWIDTH = 0.25
@@ -14,6 +15,9 @@ _AGE_BANDWIDTH = 0.25
 _HALF_TRUST_FREEDOM = 10
 # More clusters than this are pooled, which bounds memory and leaves the variance estimate unbiased.
 _MAX_CLUSTERS = 10_000
+# However coarsely a real survey is rounded, this share of its distinct rows occur only once or twice.
+_RARE_SHARE = 0.1
+_COPIES_KEPT = 2
 
 
 def effective_size(survey_weight: Floats) -> float:
@@ -32,6 +36,22 @@ def effective_counts(age: Ages, survey_weight: Floats) -> Floats:
     total, squares = (nearness @ np.bincount(age, survey_weight**power, len(BASIS)) for power in (1, 2))
     counts: Floats = survey_weight * total[age] / squares[age]
     return counts
+
+
+def without_excess_copies(survey: Survey) -> Survey:
+    """Thins a sex in which even the rarest rows come many times over. Like rows must lie together.
+
+    Such a file is a smaller survey, copied. Taken at its word, it would have the curves chase single people.
+    """
+    people = np.column_stack([survey.is_male, survey.age, survey.height_cm, survey.weight_kg])
+    is_new = np.append(True, (people[1:] != people[:-1]).any(axis=1))
+    kept = np.zeros(len(survey), bool)
+    for is_male in np.unique(survey.is_male):
+        rows = np.flatnonzero(survey.is_male == is_male)
+        copies = np.diff(np.flatnonzero(is_new[rows]), append=len(rows))
+        step = max(1, int(np.quantile(copies, _RARE_SHARE)) // _COPIES_KEPT)
+        kept[rows[step // 2 :: step]] = True
+    return survey if kept.all() else survey.take(kept)
 
 
 def unrounded(values: Floats, rng: np.random.Generator) -> Floats:

@@ -146,8 +146,18 @@ def test_honest_surveys_pass_the_gate(people, step):
     assert pass_rate(lambda survey: rounded(survey, step), people, repeats=2) == 100
 
 
-def test_rows_repeated_many_times_still_fit():
-    assert fit(survey_of(2000).take(np.arange(30_000) % 2000)).checks.failures == ()
+@pytest.mark.parametrize("people", [100, 2000])
+def test_a_survey_copied_many_times_gives_the_same_answers(people):
+    survey = survey_of(people)
+    copied = survey.take(np.arange(30_000) % people)
+    fitted = fit(copied)
+    assert (fitted.people, fitted.checks.failures) == (30_000, ())
+    assert compare(fitted, fit(survey), survey).mean_difference < 2.5
+
+
+def test_coarse_rounding_is_not_taken_for_copying():
+    few, many = (rounded(survey_of(people, male_share=1, ages=(22, 22)), 5) for people in (2000, 50_000))
+    assert width(few) > 4 * width(many)
 
 
 def test_half_the_weights_in_pounds_fail_the_gate():
@@ -174,7 +184,6 @@ def test_comparing_versions():
     new, old = fit(survey), fit(replace(survey, weight_kg=survey.weight_kg * 1.1))
     assert compare(new, new, survey).mean_difference == 0
     change = compare(new, old, survey)
-    assert change.people == 500
     assert 15 < change.mean_difference < 30
     assert change.new_log_score > change.old_log_score
     assert compare(fit(survey.of_sex("male")), fit(survey.of_sex("female")), survey) is None

@@ -12,7 +12,7 @@ from scipy.signal import lfilter
 from inference.body import Floats
 from inference.trend import Days, fit_trend
 
-PEOPLE_PER_COURSE = 400
+PEOPLE_PER_COURSE = 3_000  # with a few hundred, the latest day's ratios vary by 0.1 between seeds
 
 # Change in per cent of body weight, from the day, the length of the record and a pace in per cent a day.
 COURSES: dict[str, Callable[[Days, int, float], Floats]] = {

@@ -15,33 +15,53 @@ def test_the_trend_halves_the_error_of_a_reading_beats_a_weekly_mean_and_its_ban
         assert 90 <= figures.coverage <= 99
 
 
-def test_it_equals_the_textbook_kalman_filter_and_smoother(monkeypatch):
-    monkeypatch.setattr(model, "PRIOR_READINGS", 1e12)  # the noise stays as the constants say
-    readings = {0: 80.0, 1: 80.3, 2: 79.9, 6: 79.8, 7: 79.5, 15: 79.4}
-    step = np.array([[1, 1, 0], [0, model.SLOPE_KEPT, 0], [0, 0, model.WATER_KEPT]])
-    covariance = np.diag([1e4, model.SLOPE_SD**2, model.WATER_SD**2])
-    shocks = covariance * np.diag([0, 1 - model.SLOPE_KEPT**2, 1 - model.WATER_KEPT**2])
-    shocks[0, 0] = model.LEVEL_STEP_SD**2
-    mean, sees, filtered = np.array([100 * np.log(79.85), 0, 0]), np.array([1, 0, 1]), []
-    for day in range(46):
-        if day in readings:
-            gain = covariance @ sees / (sees @ covariance @ sees + model.SCALE_SD**2)
-            mean = mean + gain * (100 * np.log(readings[day]) - sees @ mean)
-            covariance = covariance - np.outer(gain, sees @ covariance)
+def textbook_kalman(habit, readings):
+    """The log likelihood, and each day's mean and covariance by Rauch, Tung and Striebel."""
+    step = np.array([[1, 1, 0], [0, habit.slope_kept, 0], [0, 0, model.WATER_KEPT]])
+    covariance = np.diag([1e4, habit.slope_sd**2, model.WATER_SD**2])
+    shocks = covariance * np.diag([0, 1 - habit.slope_kept**2, 1 - model.WATER_KEPT**2])
+    shocks[0, 0] = habit.level_step_sd**2
+    levels = {day: 100 * np.log(kg) for day, kg in readings.items()}
+    mean, sees = np.array([np.median(list(levels.values())), 0, 0]), np.array([1, 0, 1])
+    log_likelihood, filtered = 0, []
+    for day in range(max(readings) + 1):
+        if day in levels:
+            surprise, variance = levels[day] - sees @ mean, sees @ covariance @ sees + model.SCALE_SD**2
+            log_likelihood -= (np.log(variance) + surprise**2 / variance) / 2
+            gain = covariance @ sees / variance
+            mean, covariance = mean + gain * surprise, covariance - np.outer(gain, sees @ covariance)
         filtered.append((mean, covariance))
         mean, covariance = step @ mean, step @ covariance @ step.T + shocks
+    smoothed = [filtered.pop()]
+    for mean, covariance in reversed(filtered):
+        (later, later_covariance), predicted = smoothed[0], step @ covariance @ step.T + shocks
+        gain = covariance @ step.T @ np.linalg.inv(predicted)
+        revision = gain @ (later_covariance - predicted) @ gain.T
+        smoothed.insert(0, (mean + gain @ (later - step @ mean), covariance + revision))
+    return log_likelihood, *map(np.array, zip(*smoothed, strict=True))
+
+
+def test_it_equals_textbook_kalman_smoothers_weighted_by_their_likelihoods(monkeypatch):
+    monkeypatch.setattr(model, "PRIOR_READINGS", 1e12)  # the noise stays as the constants say
+    readings = {0: 80.0, 1: 80.3, 2: 79.9, 6: 79.8, 7: 79.5, 15: 79.0, 30: 79.9}
+    (steady_log, *steady), (lively_log, *lively) = (textbook_kalman(each, readings) for each in model.HABITS)
+    share, gap = 1 / (1 + np.exp(lively_log - steady_log)), steady[0] - lively[0]
+    spread = share * (1 - share) * np.einsum("di,dj->dij", gap, gap)
 
     trend = fit_trend(list(readings), list(readings.values()))
-    assert trend.forecast(45) == pytest.approx((filtered[45][0][0], filtered[45][1][0, 0] ** 0.5))
-    later, later_covariance = filtered[15]
-    for day in range(14, -1, -1):  # Rauch, Tung and Striebel
-        mean, covariance = filtered[day]
-        predicted = step @ covariance @ step.T + shocks
-        gain = covariance @ step.T @ np.linalg.inv(predicted)
-        later = mean + gain @ (later - step @ mean)
-        later_covariance = covariance + gain @ (later_covariance - predicted) @ gain.T
-        assert trend.states[day] == pytest.approx(later, abs=1e-5)
-        assert trend.covariances[day] == pytest.approx(later_covariance, abs=1e-6)
+    assert 0.1 < share < 0.9
+    assert trend.states == pytest.approx(lively[0] + share * gap, abs=1e-5)
+    assert trend.covariances == pytest.approx(share * steady[1] + (1 - share) * lively[1] + spread, abs=1e-5)
+
+
+def test_the_forecast_agrees_with_stepping_the_model_forward():
+    trend, habit = fit_trend(range(20), 90 - 0.1 * np.arange(20)), model.USUAL_HABIT
+    step = np.array([[1, 1], [0, habit.slope_kept]])
+    shocks = np.diag([habit.level_step_sd, habit.slope_step_sd]) ** 2
+    mean, covariance = trend.states[-1, :2], trend.covariances[-1, :2, :2]
+    for _ in range(30):
+        mean, covariance = step @ mean, step @ covariance @ step.T + shocks
+    assert trend.forecast(49) == pytest.approx((mean[0], covariance[0, 0] ** 0.5))
 
 
 @pytest.mark.parametrize("day", [0, 15, 29])

@@ -6,6 +6,7 @@ committed. If it raises, both are dropped.
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from markupsafe import Markup
 
@@ -16,6 +17,7 @@ from bot.language import language_for, translatable
 from bot.outgoing import Button, Call, Edit, File, Keyboard, Message, Toast, fitted_to_limits
 from bot.populations.library import Library, ModelCache
 from bot.replies.asker import Asker
+from bot.replies.open_question import QUESTION_SECONDS, OpenQuestion
 from bot.replies.reply import Reply
 from storage import users
 from storage.notes import Notes
@@ -98,6 +100,21 @@ class Visit(Turn):
     @property
     def notes(self) -> Notes:
         return Notes(self.tx, self.sender.id, self.event.chat_id, self.now)
+
+    @cached_property
+    def open_question(self) -> OpenQuestion | None:
+        return self.notes.recall(OpenQuestion) if self.event.sender else None
+
+    def ask(self, note: OpenQuestion, text: Markup, action: str) -> None:
+        """`action` is that of its buttons."""
+        self.open_question = note
+        self.notes.keep(note, QUESTION_SECONDS)
+        self.reply(text, buttons=note.buttons(self.lang, action))
+
+    def close_question(self) -> None:
+        if self.open_question:
+            self.open_question = None
+            self.notes.discard(OpenQuestion)
 
     @property
     def asker(self) -> Asker:

@@ -8,7 +8,6 @@ import sqlalchemy as sa
 
 from storage.base import Sealed, metadata
 from storage.transaction import Transaction
-from storage.users import users
 
 T = TypeVar("T")
 
@@ -21,7 +20,7 @@ games = sa.Table(
     sa.Column("id", sa.BigInteger, primary_key=True, autoincrement=False),
     sa.Column("chat_id", sa.BigInteger, nullable=False, index=True),
     sa.Column("kind", sa.String, nullable=False),
-    sa.Column("starter_id", sa.ForeignKey(users.c.id, ondelete="SET NULL"), index=True),
+    sa.Column("starter_id", sa.BigInteger, index=True),
     sa.Column("state", Sealed, nullable=False),
 )
 
@@ -29,7 +28,8 @@ players = sa.Table(
     "players",
     metadata,
     sa.Column("game_id", sa.ForeignKey(games.c.id, ondelete="CASCADE"), primary_key=True),
-    sa.Column("user_id", sa.ForeignKey(users.c.id, ondelete="CASCADE"), primary_key=True, index=True),
+    # Not a key into `users`: a row there would outlast the game.
+    sa.Column("user_id", sa.BigInteger, primary_key=True, index=True),
     sa.Column("record", Sealed, nullable=False),
 )
 
@@ -50,7 +50,7 @@ def start(tx: Transaction, chat_id: int, state: T, starter_id: int | None = None
 
 def hold(tx: Transaction, game_id: int, kind: type[T]) -> Game[T] | None:
     """A game that no other transaction can hold, and so join or finish, until this one ends."""
-    tx.lock(f"game {game_id}")
+    _lock(tx, game_id)
     return next(iter(_games(tx, kind, games.c.id == game_id)), None)
 
 
@@ -112,6 +112,18 @@ def all_of(tx: Transaction, user_id: int) -> list[dict[str, Any]]:
     ]
     started = tx.execute(game.where(games.c.starter_id == user_id))
     return found + [{"game": kind, "chat_id": chat, "started_by_you": True} for kind, chat in started]
+
+
+def forget(tx: Transaction, user_id: int) -> None:
+    played = sa.select(players.c.game_id).where(players.c.user_id == user_id).order_by(players.c.game_id)
+    for game_id in tx.execute(played).scalars().all():
+        _lock(tx, game_id)  # or a round being revealed just now would put them on the leaderboard
+    tx.execute(players.delete().where(players.c.user_id == user_id))
+    tx.execute(games.update().where(games.c.starter_id == user_id).values(starter_id=None))
+
+
+def _lock(tx: Transaction, game_id: int) -> None:
+    tx.lock(f"game {game_id}")
 
 
 def _games(tx: Transaction, kind: type[T], condition: sa.ColumnElement[bool]) -> list[Game[T]]:

@@ -1,4 +1,4 @@
-"""People who chose to save something. Asking a question makes no row here."""
+"""People who chose to save something. Asking a question or playing a game makes no row here."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from storage.base import Sealed, metadata
 from storage.transaction import Transaction
 
-# Whatever else is kept on a person refers to this table, and is deleted with their row.
+# A person's profile and weigh-ins refer to this table, and are deleted with their row.
 users = sa.Table(
     "users",
     metadata,

@@ -123,10 +123,8 @@ def explain(
     plots: Path | None,
 ) -> None:
     """Work an answer out with the classic model, step by step."""
-    from bot.replies.lesson import (
-        classic_answer,
-        tell_lesson,
-    )  # it brings matplotlib, which `ask` can do without
+    # It brings matplotlib, which `ask` can do without.
+    from bot.replies.lesson import classic_answer, tell_lesson
 
     with (
         open_database(Config.from_environment(), with_key=False) as database,

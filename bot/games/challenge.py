@@ -115,8 +115,6 @@ def _weeks_in(text: str) -> int:
 
 def _start(visit: Visit, weeks: int) -> Game[Challenge]:
     starter = visit.event.sender
-    if starter:
-        visit.prefer()
     state = Challenge(Venue.of(visit), visit.now, visit.now + weeks * WEEK)
     game = games.start(visit.tx, visit.event.chat_id, state, starter.id if starter else None)
     timers.schedule(visit.tx, Timer(WEEKLY_TIMER, game.id), state.starts_at + WEEK)

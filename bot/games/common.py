@@ -78,7 +78,6 @@ def seat(visit: Visit, game: Game[State], record: object) -> None:
     """Add the sender to a game that is held, or replace their record in it."""
     if not has_room(visit, game):
         raise UserError(FULL, most=MOST_PLAYERS)
-    visit.prefer()
     games.save_records(visit.tx, game.id, {visit.sender.id: record})
 
 

@@ -78,7 +78,7 @@ def with_news(visit: Visit, diary: Diary, reply: Reply, *, has_new_goal: bool = 
 
 def how_to_track(lang: Language) -> Markup:
     return lang.say(
-        "To join, first send your height, weight, sex and age, like "
+        "To join, first send /track and your height, weight, sex and age in one message, like "
         "<code>/track 172 cm 70 kg female 41</code>."
     )
 
@@ -135,7 +135,10 @@ def _enter(
     baseline = (diary.recent[-1].at, diary.recent[-1].message_id)
     start_kg = start_kg_of(diary.recent, baseline) or 0
     if not wanted or wanted.is_passed(start_kg):
-        text = lang.say("To join the challenge, send the weight you aim for, like <code>/goal 68</code>.")
+        text = lang.say(
+            "To join the challenge, send /goal and the weight you aim for in one message, like "
+            "<code>/goal 68</code>. A number alone is a weigh-in."
+        )
         return Reply(text, [[hold_button(lang)]])
 
     goal = wanted.seen_from(start_kg)

@@ -1,30 +1,18 @@
 """Answering a typed body, and asking for what is missing."""
 
-from dataclasses import dataclass
-
 from markupsafe import Markup
 
 from bot.errors import UserError
 from bot.language import translatable
-from bot.outgoing import button, in_rows
-from bot.reading import Question, Reading, Understood, Unrelated, read, settle
+from bot.reading import Question, Reading, Understood, Unrelated, read
 from bot.replies import phrases
 from bot.replies.buttons import unpack
 from bot.replies.lesson import tell_lesson
-from bot.replies.questions import choice_label
+from bot.replies.open_question import OpenQuestion, Purpose
 from bot.replies.respond import respond, tell_answer
 from bot.visit import Visit
 
-# With the sweep that deletes it, this stays within the hour that /privacy promises.
-QUESTION_SECONDS = 55 * 60
 _EXAMPLE = "168 cm 58 kg male 25"
-
-
-@dataclass(frozen=True)
-class OpenQuestion:
-    id: int
-    question: Question
-    wants_lesson: bool
 
 
 def answer_text(visit: Visit) -> None:
@@ -35,16 +23,15 @@ def answer_text(visit: Visit) -> None:
         return
     if isinstance(reading, Unrelated) and earlier:
         reading = earlier.question
-    _conclude(visit, reading, earlier, wants_lesson=bool(earlier and earlier.wants_lesson))
+    _conclude(visit, reading, earlier.purpose if earlier else "answer")
 
 
 def weigh_in(visit: Visit, text: str) -> None:
-    earlier = _open_question(visit)
-    reading = _read(visit, text, earlier)
+    reading = _read(visit, text, _open_question(visit))
     if isinstance(reading, Unrelated):
         visit.reply(visit.lang.say("Add a height, weight, sex and age: <code>/weighin 168 58 male 25</code>"))
     else:
-        _conclude(visit, reading, earlier, wants_lesson=False)
+        _conclude(visit, reading, "answer")
 
 
 def explain(visit: Visit, text: str) -> None:
@@ -55,20 +42,15 @@ def explain(visit: Visit, text: str) -> None:
                 "or send <code>/explain 168 58 male 25</code> with your measurements."
             )
         )
-    _conclude(visit, _read(visit, text or _EXAMPLE, None), _open_question(visit), wants_lesson=True)
+    _conclude(visit, _read(visit, text or _EXAMPLE, None), "lesson")
 
 
 def pick(visit: Visit, argument: str) -> None:
     """A button under a question. Only the person who was asked has the note that it refers to."""
-    earlier = visit.notes.recall(OpenQuestion)
-    choices = (
-        {f"{earlier.id}:{index}": draft for index, draft in enumerate(earlier.question.choices)}
-        if earlier
-        else {}
-    )
-    if not earlier or argument not in choices:
+    earlier = _open_question(visit)
+    if not (earlier and (reading := earlier.picked(argument))):
         raise UserError(translatable("That question is closed, or was for someone else."))
-    _conclude(visit, settle(choices[argument]), earlier, wants_lesson=earlier.wants_lesson)
+    _conclude(visit, reading, earlier.purpose)
 
 
 def answer_pressed(visit: Visit, argument: str) -> None:
@@ -86,7 +68,9 @@ def pressed_reading(argument: str) -> Understood:
 
 
 def _open_question(visit: Visit) -> OpenQuestion | None:
-    return visit.notes.recall(OpenQuestion) if visit.event.sender else None
+    """Not one on the way to /track, which `bot.tracking.opting_in` follows up."""
+    asked = visit.open_question
+    return asked if asked and asked.purpose != "track" else None
 
 
 def _read(visit: Visit, text: str, earlier: OpenQuestion | None) -> Reading:
@@ -95,31 +79,23 @@ def _read(visit: Visit, text: str, earlier: OpenQuestion | None) -> Reading:
     return read(text, visit.lang.code, today=visit.now.date(), earlier=question)
 
 
-def _conclude(visit: Visit, reading: Reading, earlier: OpenQuestion | None, *, wants_lesson: bool) -> None:
-    response = respond(visit.asker, reading, tell_lesson if wants_lesson else tell_answer)
+def _conclude(visit: Visit, reading: Reading, purpose: Purpose) -> None:
+    response = respond(visit.asker, reading, tell_lesson if purpose == "lesson" else tell_answer)
     if isinstance(reading, Question):
-        _ask(visit, OpenQuestion(visit.event.update_id, reading, wants_lesson), response.replies[0].text)
-        return
-    if earlier:
-        visit.notes.discard(OpenQuestion)
-    visit.tell(response.replies)
+        _ask(visit, OpenQuestion(visit.event.update_id, reading, purpose), response.replies[0].text)
+    else:
+        visit.close_question()
+        visit.tell(response.replies)
 
 
 def _ask(visit: Visit, note: OpenQuestion, text: Markup) -> None:
-    lang, question = visit.lang, note.question
+    lang = visit.lang
     if not visit.event.sender:
         advice = lang.say(
             "I can't follow a conversation with an anonymous sender, so please send it all in one message."
         )
         visit.reply(phrases.paragraphs(text, advice))
         return
-    visit.notes.keep(note, QUESTION_SECONDS)
-    buttons = [
-        button(choice_label(lang, question, choice), "pick", note.id, index)
-        for index, choice in enumerate(question.choices)
-    ]
     # In a group, Telegram shows a bot only the messages that reply to it.
     advice = lang.say("To type your answer, reply to this message.")
-    visit.reply(
-        text if visit.event.is_private else phrases.paragraphs(text, advice), buttons=in_rows(buttons, 2)
-    )
+    visit.ask(note, text if visit.event.is_private else phrases.paragraphs(text, advice), "pick")

@@ -79,7 +79,7 @@ def export(visit: Visit, _: str) -> None:
 
 def forget(visit: Visit, text: str) -> None:
     lang = visit.lang
-    if fold(text) in ("yes", fold(lang.label("yes"))):
+    if fold(text.lower()) in ("yes", fold(lang.label("yes"))):
         _forget(visit)
         return
     question = lang.say(
@@ -98,8 +98,8 @@ def forget_pressed(visit: Visit, answer: str) -> None:
 
 
 def _forget(visit: Visit) -> None:
-    users.forget(visit.tx, visit.sender.id)
-    notes.forget(visit.tx, visit.sender.id)
+    for kept in (games, users, notes):
+        kept.forget(visit.tx, visit.sender.id)
     # Rewriting the question takes its button away, so that a stray tap cannot delete what is saved later.
     tell = visit.edit if visit.event.kind == "press" else visit.reply
     tell(visit.lang.say("Deleted. I now keep nothing about you."))

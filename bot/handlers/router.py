@@ -8,7 +8,7 @@ from bot.handlers import asking, sharing, table
 from bot.handlers.command import Command
 from bot.incoming import Incoming
 from bot.outgoing import plain
-from bot.visit import Visit
+from bot.visit import MAX_TOAST_LENGTH, Visit
 from storage import users
 
 # A client resends an unanswered press, and people tap twice.
@@ -48,10 +48,12 @@ def route(visit: Visit) -> None:
 
 
 def explain_error(visit: Visit, error: UserError) -> None:
-    text = error.worded(visit.lang)
-    if visit.event.kind == "press":
+    event, text = visit.event, error.worded(visit.lang)
+    is_too_long = event.is_private and len(plain(text)) > MAX_TOAST_LENGTH
+    if event.kind == "press" and not is_too_long:
         visit.toast(plain(text), is_alert=True)
-    elif visit.event.kind in ("message", "edit"):
+    elif event.kind in ("message", "edit", "press"):
+        visit.toast()
         visit.reply(text)
 
 

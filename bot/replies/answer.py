@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from bot.language import Language
+from bot.language import Language, translatable
 from bot.outgoing import Keyboard, button
 from bot.person import Person
 from bot.populations.library import Population
-from bot.populations.sources import credit, survey_name
+from bot.populations.sources import ESTIMATED, credit, survey_name
 from bot.replies import health, phrases
 from bot.replies.asker import Asker, Choice
 from bot.replies.buttons import pack
@@ -73,9 +73,8 @@ def draw_answer(
     lang: Language, answer: Answer, shown: Person, guesses: Sequence[tuple[str, float]] = ()
 ) -> bytes:
     """`shown` is the person in the units to draw."""
-    from bot.pictures.reply import (
-        reply_picture,
-    )  # matplotlib is slow to import, and the terminal seldom draws
+    # matplotlib is slow to import, and the terminal seldom draws.
+    from bot.pictures.reply import reply_picture
 
     title, subtitle = phrases.person_line(lang, shown), picture_subtitle(lang, answer.population)
     return reply_picture(
@@ -104,8 +103,12 @@ def shareable_sentence(lang: Language, answer: Answer) -> Markup:
 
 
 def _height_sentence(lang: Language, answer: Answer) -> Markup:
+    if answer.population.source == ESTIMATED:
+        message = translatable("By a rough estimate, {share} of {peers} of that age are shorter.")
+    else:
+        message = translatable("At that age, {share} of {peers} are shorter.")
     return lang.say(
-        "At that age, {share} of {peers} are shorter.",
+        message,
         share=phrases.share(lang, answer.peers.height_percentile),
         peers=phrases.peers_name(lang, answer.person.sex, answer.person.age),
     )

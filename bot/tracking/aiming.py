@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from bot.errors import UserError
 from bot.games import joining
-from bot.handlers.asking import QUESTION_SECONDS
 from bot.language import translatable
 from bot.outgoing import button
 from bot.reading import Weight, read_weight
 from bot.replies import phrases
+from bot.replies.open_question import QUESTION_SECONDS
 from bot.replies.questions import refusal_text
 from bot.replies.reply import Reply
 from bot.tracking import weighing, wording
@@ -80,7 +80,10 @@ def _set(visit: Visit, diary: Diary, weight: Weight) -> None:
 
 def _show(visit: Visit, diary: Diary) -> None:
     lang, current = visit.lang, diary.profile.goal
-    how = lang.say("To set a goal to lose, gain or hold, send the weight, like <code>/goal 68</code>.")
+    how = lang.say(
+        "To set a goal to lose, gain or hold, send /goal and the weight in one message, like "
+        "<code>/goal 68</code>. A number alone is a weigh-in."
+    )
     outlook = (
         wording.goal_outlook(lang, current, trend_of(diary.recent), visit.now.date()) if current else None
     )

@@ -1,95 +1,83 @@
 """/track: the opt-in, and the questions on the way to it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from markupsafe import Markup
 
 from bot.errors import UserError
-from bot.handlers.asking import QUESTION_SECONDS, OpenQuestion
-from bot.language import Language, translatable
-from bot.outgoing import button, in_rows
-from bot.reading import Question, Reading, Refusal, Understood, Weight, read, settle
+from bot.language import Language
+from bot.reading import Question, Reading, Refusal, Understood, Weight, read
 from bot.replies import phrases
-from bot.replies.questions import choice_label, question_text, refusal_text
+from bot.replies.open_question import OpenQuestion
+from bot.replies.questions import question_text, refusal_text
 from bot.tracking import aiming, weighing
 from bot.tracking.diary import Diary, Profile, day_of
 from bot.visit import Visit
 from inference.body import ADULT_AGE
 
-_ADULTS_ONLY = translatable(
-    "Tracking, goals and challenges are for adults, so I saved nothing. "
-    "You can still ask me where a weight stands."
-)
-
-
-@dataclass(frozen=True)
-class TrackQuestion:
-    id: int
-    question: Question
-
 
 def track(visit: Visit, text: str) -> None:
-    _conclude(visit, read(text, visit.lang.code, today=visit.now.date()))
+    _conclude(visit, read(text, visit.lang.code, today=visit.now.date()), visit.event.message_id)
 
 
 def take_answer(visit: Visit) -> bool:
     """Anything but an answer closes the question, so that a later plain question is not saved."""
-    asked = visit.notes.recall(TrackQuestion)
-    if not asked or visit.event.kind == "edit":
+    asked = visit.open_question
+    if not asked or asked.purpose != "track" or visit.event.kind == "edit":
         return False
     text, lang, today = visit.event.text, visit.lang.code, visit.now.date()
     reading = read(text, lang, today=today, earlier=asked.question)
-    if visit.notes.recall(OpenQuestion) or reading == read(text, lang, today=today):
-        visit.notes.discard(TrackQuestion)
+    if reading == read(text, lang, today=today):
+        visit.close_question()
         return False
-    _conclude(visit, reading)
+    _conclude(visit, reading, asked.track_message_id)
     return True
 
 
 def pick(visit: Visit, argument: str) -> None:
-    asked = visit.notes.recall(TrackQuestion)
-    choices = {f"{asked.id}:{i}": draft for i, draft in enumerate(asked.question.choices)} if asked else {}
-    if argument not in choices:
+    asked = visit.open_question
+    if not (asked and asked.purpose == "track" and (reading := asked.picked(argument))):
         raise UserError(weighing.CLOSED_QUESTION)
-    _conclude(visit, settle(choices[argument]))
+    _conclude(visit, reading, asked.track_message_id)
 
 
-def _conclude(visit: Visit, reading: Reading) -> None:
-    visit.notes.discard(TrackQuestion)
+def _conclude(visit: Visit, reading: Reading, message_id: int | None) -> None:
+    """The weigh-in belongs to the /track message, so that an edit of an answer cannot be taken for it."""
+    visit.close_question()
     match reading:
-        case Understood(person) if not person.is_adult:
-            visit.reply(visit.lang.say(_ADULTS_ONLY))
-        case Question(draft) if draft.age is not None and draft.age < ADULT_AGE:
-            visit.reply(visit.lang.say(_ADULTS_ONLY))
+        case Understood(known) | Question(known) if known.age is not None and known.age < ADULT_AGE:
+            _turn_away(visit)
         case Understood():
-            _save(visit, reading)
+            _save(visit, reading, message_id)
         case Question() if visit.event.kind != "edit":
-            _ask(visit, TrackQuestion(visit.event.update_id, reading))
+            note = OpenQuestion(visit.event.update_id, reading, "track", message_id)
+            visit.ask(note, question_text(visit.asker, reading), "track")
         case Refusal():
             visit.reply(refusal_text(visit.lang, reading))
         case _:
             how = visit.lang.say(
-                "To track your weight, send your height, weight, sex and age, like "
+                "To track your weight, send /track and your height, weight, sex and age in one message, like "
                 "<code>/track 172 cm 70 kg female 41</code>."
             )
             visit.reply(phrases.paragraphs(how, _what_is_kept(visit.lang)))
 
 
-def _ask(visit: Visit, note: TrackQuestion) -> None:
-    visit.notes.discard(OpenQuestion)
-    visit.notes.keep(note, QUESTION_SECONDS)
-    buttons = [
-        button(choice_label(visit.lang, note.question, choice), "track", note.id, index)
-        for index, choice in enumerate(note.question.choices)
-    ]
-    visit.reply(question_text(visit.asker, note.question), buttons=in_rows(buttons, 2))
+def _turn_away(visit: Visit) -> None:
+    """An earlier diary stays: the age may be a typo, or a child's that a parent typed."""
+    refusal = visit.lang.say(
+        "Tracking, goals and challenges are for adults, so I saved nothing. "
+        "You can still ask me where a weight stands."
+    )
+    advice = visit.lang.say(
+        "What you saved before is unchanged. If you are under 18, delete it with /forget."
+    )
+    visit.reply(phrases.paragraphs(refusal, advice if Diary.find(visit.tx, visit.sender.id) else None))
 
 
-def _save(visit: Visit, reading: Understood) -> None:
+def _save(visit: Visit, reading: Understood, message_id: int | None) -> None:
     person, event = reading.person, visit.event
     earlier = Diary.find(visit.tx, visit.sender.id)
     weighing.entry_to_correct(visit, earlier)
-    visit.notes.discard(OpenQuestion)
     visit.prefer(**{"population": visit.library.resolve(reading.country).code} if reading.country else {})
 
     today = day_of(event.sent_at)
@@ -102,7 +90,7 @@ def _save(visit: Visit, reading: Understood) -> None:
     aiming.take_up_early_goal(visit, diary, weight)
     goal_news = weighing.drop_unsafe_goal(visit, diary, weight.kg)
 
-    saved = weighing.record(visit, diary, weight)
+    saved = weighing.record(visit, diary, weight, message_id)
     text = phrases.paragraphs(
         visit.lang.say("Tracking: <b>{person}</b>", person=phrases.person_line(visit.lang, person)),
         _what_is_kept(visit.lang),

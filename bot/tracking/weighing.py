@@ -9,13 +9,13 @@ from markupsafe import Markup
 
 from bot.errors import UserError
 from bot.games import joining
-from bot.handlers.asking import QUESTION_SECONDS, OpenQuestion
 from bot.language import translatable
 from bot.outgoing import button
 from bot.person import WeightUnit
 from bot.pictures.trend import trend_picture
 from bot.reading import Draft, Refusal, Weight, read_weight, settle
 from bot.replies import phrases
+from bot.replies.open_question import QUESTION_SECONDS
 from bot.replies.questions import refusal_text
 from bot.replies.reply import Reply
 from bot.tracking import wording
@@ -41,7 +41,7 @@ def log(visit: Visit, text: str) -> None:
         raise UserError(
             translatable("Send one weight, like <code>/log 70.5</code> or <code>/log 155 lb</code>.")
         )
-    visit.tell([record(visit, diary, weight)])
+    visit.tell([record(visit, diary, weight, visit.event.message_id)])
 
 
 def take_bare_weight(visit: Visit) -> bool:
@@ -50,19 +50,19 @@ def take_bare_weight(visit: Visit) -> bool:
     if not (diary and weight):
         return False
     is_correction = visit.event.kind == "edit" and diary.entry_from(visit.event.message_id)
-    if not is_correction and visit.notes.recall(OpenQuestion) is not None:
+    if not is_correction and _may_be_an_answer(visit, diary, weight):
         return False
-    visit.tell([record(visit, diary, weight)])
+    visit.tell([record(visit, diary, weight, visit.event.message_id)])
     return True
 
 
-def record(visit: Visit, diary: Diary, weight: Weight) -> Reply:
+def record(visit: Visit, diary: Diary, weight: Weight, message_id: int | None) -> Reply:
     """Save the message's weight or, for an edit, correct what it saved. A jump is queried first."""
-    event = visit.event
+    visit.close_question()
     if refusal := refusal_of(diary.profile, weight):
         return Reply(refusal_text(visit.lang, refusal))
     earlier = entry_to_correct(visit, diary)
-    entry = Entry(earlier.at if earlier else event.sent_at, event.message_id or 0, weight.kg, weight.unit)
+    entry = Entry(earlier.at if earlier else visit.event.sent_at, message_id or 0, weight.kg, weight.unit)
     others = [other for other in (diary.everything() if earlier else diary.recent) if other != earlier]
     nearest = min(reversed(others), key=lambda other: abs(other.at - entry.at), default=None)
     if nearest and _is_jump(nearest, entry):
@@ -94,7 +94,6 @@ def answer_query(visit: Visit, argument: str) -> None:
     if diary.entry_from(doubted.entry.message_id) != doubted.replaces:  # undone or edited since
         raise UserError(CLOSED_QUESTION)
     if answer == "yes":
-        visit.notes.discard(DoubtedEntry)
         visit.tell([_save(visit, diary, doubted.entry, doubted.replaces)])
     else:
         _drop_doubted(visit)
@@ -154,6 +153,16 @@ def shown_unit(visit: Visit, diary: Diary) -> WeightUnit:
     return visit.asker.in_preferred_units(diary.profile.person(0, visit.now.date())).units.weight
 
 
+def _may_be_an_answer(visit: Visit, diary: Diary, weight: Weight) -> bool:
+    """With a question open, a number is a weigh-in only if it fits the diary and not the question."""
+    if not visit.open_question:
+        return False
+    wanted, event = set(visit.open_question.question.fields), visit.event
+    if "weight" in wanted or (wanted & {"age", "height"} and event.text.isdigit()):
+        return True
+    return not diary.recent or _is_jump(diary.recent[-1], Entry(event.sent_at, 0, weight.kg, weight.unit))
+
+
 def _is_jump(before: Entry, entry: Entry) -> bool:
     days = abs(entry.at - before.at) / timedelta(days=1)
     return abs(math.log(entry.kg / before.kg)) > min(
@@ -188,6 +197,7 @@ def _save(visit: Visit, diary: Diary, entry: Entry, replaces: Entry | None) -> R
     else:
         message = translatable("Saved <b>{weight}</b> for {day} (UTC). /undo takes it back.")
     diary.add(entry)
+    visit.notes.discard(DoubtedEntry)
     trend = trend_of(diary.recent)
     has_trend = trend.first_day < trend.last_day
     text = phrases.paragraphs(

@@ -20,6 +20,7 @@ def test_a_body_gets_one_photo_with_its_percentile_interval_and_source(tg, bot):
     low, high = map(int, re.search(r"likely (\d+)–(\d+)%", reply.text).groups())
     assert 5 <= low < percentile_in(reply) < high <= 13
     assert "lightest quarter is over 99%" in reply.text
+    assert "At that age, 1" in reply.text
     assert "BMI 20.5 is inside" in reply.text
     assert "NHANES 2015–2023, measured, 30,1" in reply.text
     assert reply.text == bot.run("ask", "168 58 m 25").stdout.strip()

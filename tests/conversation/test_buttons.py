@@ -53,6 +53,7 @@ def test_countries_are_found_by_name_flag_or_language_and_say_when_they_are_esti
         assert "Japan" in user.ask(f"/population {name}").text
     reply = user.ask("168 58 m 25")
     assert "estimated from national statistics" in reply.text
+    assert "By a rough estimate" in reply.text
     user.press(reply, "How it is worked out")
     lesson = user.chat.next_message()
     assert lesson.photo is None

@@ -202,3 +202,22 @@ def test_scenario_9_and_20_a_group_of_200_keeps_within_the_limits(tg, bot, clock
     assert f"1. {members[9].name}: 100%" in "\n".join(message.text for message in group.messages)
     assert len(group.messages) <= 10
     assert not tg.rejections
+
+
+def test_scenario_14_reminders_stop_at_a_block_and_resume_on_return(tg, bot, clock):
+    group, blocker, other = tg.group(), tg.user("Bea"), tg.user("Otto")
+    invitation = other.ask("/challenge", group)
+    for member in (blocker, other):
+        join(member, invitation, "175 cm 75 kg m 35", 75)
+    blocker.block()
+    tg.wait_confirmed()
+    other.ask("/help")
+    clock.advance(7 * DAY)
+    other.chat.wait_for("reminder from")
+    blocker.unblock()
+    blocker.ask("/help")
+    clock.advance(7 * DAY)
+    group.wait_for("after week 2")
+    blocker.chat.wait_for("reminder from")
+    assert len(holding(blocker.chat, "reminder from")) == 1
+    assert not tg.rejections

@@ -1,4 +1,5 @@
 import struct
+import time
 
 from tests.tracking.habits import AWKWARD_NAME, export, stored_bytes, tap, tell
 
@@ -44,6 +45,41 @@ def test_no_saved_figure_reaches_a_group_a_log_or_the_disk_and_forget_removes_al
     assert AWKWARD_NAME not in tap(friend, round_, "Reveal", "Leaderboard").text
 
     assert len(export(friend)[0]) == 1
-    assert "Deleted" in friend.ask("/forget yes").text
+    assert "Deleted" in friend.ask("/forget Yes").text
     assert "nothing about you" in friend.ask("/export").text
     assert not tg.rejections
+
+
+def test_forget_in_the_middle_of_everything_leaves_not_even_the_id(tg, bot, database_url):
+    user, group = tg.user(id=6_123_456_789), tg.group()
+    user.ask("/track 172 83.7 f 41")
+    user.follow(user.ask("/challenge", group))
+    tell(user, "/goal 82", "You are in")
+    for label in ("Reveal", "55%"):
+        round_ = user.ask("/guess", group)
+        user.press(round_, "45%")
+        user.press(round_, label)
+        group.wait_for("Leaderboard")
+    user.press(user.ask("/lineup", group), "Count me in")
+    user.ask("/weighin 170 60", group)
+    user.ask("38")
+    user.ask("/track 172 83.7")
+
+    def is_stored():
+        stored = stored_bytes(bot, database_url)
+        return str(user.id).encode() in stored or user.id.to_bytes(6) in stored
+
+    assert is_stored()
+    user.ask("/forget yes")
+    deadline = time.monotonic() + tg.timeout
+    while is_stored():  # until the next sweep
+        assert time.monotonic() < deadline
+        time.sleep(0.2)
+
+
+def test_a_game_that_is_over_leaves_nothing_of_its_players(tg, bot):
+    user, group = tg.user(), tg.group()
+    user.ask("/challenge", group)
+    assert user.ask("/export").document
+    tell(user, "/challenge end", "Final result", group)
+    assert "nothing about you" in user.ask("/export").text

@@ -125,3 +125,54 @@ def test_undo_after_a_queried_jump_keeps_the_good_entry(tg, bot):
     assert "not saved it yet" in user.ask("/log 98").text
     assert "did not save it" in user.ask("/undo").text
     assert "Removed 83.7 kg" in user.ask("/undo").text
+
+
+def test_an_edit_of_an_answer_is_not_taken_for_the_weight(tg, bot):
+    user = tg.user()
+    opt_in = user.send("/track 172 cm 83.7 kg f")
+    age = user.send("41")
+    user.chat.wait_for("Saved")
+    correct(user, age, "42", "no saved weigh-in")
+    correct(user, opt_in, "/track 172 cm 83.2 kg f 42", "Corrected to 83.2 kg")
+    assert weights(user) == ["83.2"]
+
+
+def test_a_question_left_open_does_not_swallow_weigh_ins(tg, bot):
+    user = tg.user()
+    user.ask("/track 172 83.7 f 41")
+    for question, weigh_ins in {
+        "168 58 25": ["83"],
+        "168 58 m": ["82.9"],
+        "170 cm 60 kg m": ["/log 83.1", "82"],
+        "/track 190 cm 85 kg m": ["/log 83.2", "84"],
+    }.items():
+        assert "So far" in user.ask(question).text
+        assert all(user.ask(text).text.startswith("Saved") for text in weigh_ins)
+    for question, answer in {"168 cm m 25": "82.9", "105 cm 17 kg f": "4.5"}.items():
+        user.ask(question)
+        assert user.ask(answer).photo
+
+
+def test_a_later_weigh_in_settles_a_query(tg, bot):
+    user = tg.user()
+    user.ask("/track 172 83.7 f 41")
+    query = user.ask("38.2")
+    user.ask("83.2")
+    assert "closed" in user.press(query, "Yes").text
+    assert all(f"Removed {weight}" in user.ask("/undo").text for weight in ("83.2", "83.7"))
+
+
+def test_each_limit_holds_at_its_boundary(tg, bot):
+    user = tg.user()
+    assert "/forget" not in user.ask("/track 200 cm 90 kg m 17").text
+    assert "Saved" in user.ask("/track 200 cm 90 kg m 18").text
+    assert "/forget" in user.ask("/track 200 cm 90 kg m 17").text
+    verdicts = {74: "down to", 73.9: "under BMI 18.5", 120: "up to", 120.1: "over BMI 30"}
+    for goal_kg, verdict in verdicts.items():
+        assert verdict in user.ask(f"/goal {goal_kg}").text
+
+
+def test_a_refusal_too_long_for_a_toast_arrives_whole(tg, bot):
+    user = tg.user(language="id")
+    user.ask("/track 170 cm 50 kg wanita 30 tahun")
+    assert tap(user, user.ask("/goal"), 0, "18,5").text.endswith("dokter.")

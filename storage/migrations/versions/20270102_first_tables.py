@@ -9,6 +9,17 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "games",
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("chat_id", sa.BigInteger(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("starter_id", sa.BigInteger(), nullable=True),
+        sa.Column("state", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index(op.f("ix_games_chat_id"), "games", ["chat_id"], unique=False)
+    op.create_index(op.f("ix_games_starter_id"), "games", ["starter_id"], unique=False)
+    op.create_table(
         "jobs",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("lane", sa.String(), nullable=False),
@@ -98,18 +109,6 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("version_id", "model"),
     )
     op.create_table(
-        "games",
-        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
-        sa.Column("chat_id", sa.BigInteger(), nullable=False),
-        sa.Column("kind", sa.String(), nullable=False),
-        sa.Column("starter_id", sa.BigInteger(), nullable=True),
-        sa.Column("state", sa.LargeBinary(), nullable=False),
-        sa.ForeignKeyConstraint(["starter_id"], ["users.id"], ondelete="SET NULL"),
-        sa.PrimaryKeyConstraint("id"),
-    )
-    op.create_index(op.f("ix_games_chat_id"), "games", ["chat_id"], unique=False)
-    op.create_index(op.f("ix_games_starter_id"), "games", ["starter_id"], unique=False)
-    op.create_table(
         "kept_surveys",
         sa.Column("version_id", sa.BigInteger(), nullable=False),
         sa.Column("rows", sa.LargeBinary(), nullable=False),
@@ -124,19 +123,18 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("population"),
     )
     op.create_table(
+        "players",
+        sa.Column("game_id", sa.BigInteger(), nullable=False),
+        sa.Column("user_id", sa.BigInteger(), nullable=False),
+        sa.Column("record", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("game_id", "user_id"),
+    )
+    op.create_index(op.f("ix_players_user_id"), "players", ["user_id"], unique=False)
+    op.create_table(
         "profiles",
         sa.Column("user_id", sa.BigInteger(), nullable=False),
         sa.Column("content", sa.LargeBinary(), nullable=False),
         sa.ForeignKeyConstraint(["user_id"], ["users.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("user_id"),
     )
-    op.create_table(
-        "players",
-        sa.Column("game_id", sa.BigInteger(), nullable=False),
-        sa.Column("user_id", sa.BigInteger(), nullable=False),
-        sa.Column("record", sa.LargeBinary(), nullable=False),
-        sa.ForeignKeyConstraint(["game_id"], ["games.id"], ondelete="CASCADE"),
-        sa.ForeignKeyConstraint(["user_id"], ["users.id"], ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("game_id", "user_id"),
-    )
-    op.create_index(op.f("ix_players_user_id"), "players", ["user_id"], unique=False)

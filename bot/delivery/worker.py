@@ -24,7 +24,8 @@ from bot.handlers import router, table
 from bot.incoming import Incoming
 from bot.language import translatable
 from bot.outgoing import Call, Message
-from bot.refit.job import FitRequest, run_fit_job
+from bot.refit.job import run_fit_job
+from bot.refit.request import FitRequest
 from bot.visit import Bot, Visit
 from storage import jobs, seen, users
 from storage.jobs import Job, LostClaimError

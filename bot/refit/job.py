@@ -33,8 +33,6 @@ from storage.jobs import Job
 from storage.notes import Notes
 from storage.transaction import Transaction
 
-__all__ = ["FitRequest", "run_fit_job"]
-
 log = logging.getLogger(__name__)
 
 TIME_LIMIT_MINUTES = 10

@@ -33,7 +33,7 @@ class Pending:
 
 def apply_cues(tokens: list[Token]) -> None:
     """Set each quantity's field and status from the words before and after it."""
-    trailing = _apply_trailing(tokens)
+    _apply_trailing(tokens)
     pending = Pending()
     previous: Quantity | None = None
     for token, cursor in walk(tokens):
@@ -54,7 +54,7 @@ def apply_cues(tokens: list[Token]) -> None:
             pending = Pending(time="past" if cursor[1].has("self", "was", "verb") else "")
         elif previous and token.has("kg", "lb") and cursor.beyond(-1, "link", "stop").has("correction"):
             previous.unit = min(token.tags & HEADING_UNITS) if previous.field == "weight" else previous.unit
-        elif cursor.position not in trailing:
+        elif not token.has("spent"):
             pending = _note(pending, cursor)
 
 
@@ -66,9 +66,8 @@ def _time_in_place(time: str, quantity: Quantity, cursor: Cursor) -> str:
         quantity.status = "stated"  # "turned 30 yesterday"
         return ""
     if time == "ideal":  # a goal, unless it is the question that a body follows: "ideal weight 170 65"
-        return (
-            "" if cursor.beyond(1, "separator").has("quantity") and not 3 < quantity.value < 140 else "goal"
-        )
+        opens_a_body = cursor.beyond(1, "separator").has("quantity") and not 3 < quantity.value < 140
+        return "" if opens_a_body else "goal"
     return time
 
 
@@ -183,13 +182,12 @@ def _apply_now(quantity: Quantity, previous: Quantity | None, cue: str) -> None:
         quantity.field, previous.status = quantity.field or previous.field or "weight", "skipped"
 
 
-def _apply_trailing(tokens: list[Token]) -> set[int]:
-    """Apply the cues that follow their quantity ("75kg goal"), and return their positions.
+def _apply_trailing(tokens: list[Token]) -> None:
+    """Apply the cues that follow their quantity ("75kg goal"), and tag them as spent.
 
     A cue between two quantities belongs to the second, unless that has a like cue of its own
     after it: "90kg last year, 80kg now". So the tokens are read from the right.
     """
-    positions: set[int] = set()
     claimed: set[tuple[int, bool]] = set()  # a quantity's id, and whether it was a label that trailed it
     cursor = Cursor(tokens)
     for cursor.position, cue in reversed(list(enumerate(tokens))):
@@ -204,7 +202,7 @@ def _apply_trailing(tokens: list[Token]) -> set[int]:
         is_closed = cursor[1].has(*LABELS - cue.tags) or (cursor[1].text == "/" and not cursor[1].glued)
         is_taken = (label and is_closed and cursor[-1] is before) or (id(after), bool(label)) in claimed
         if cue.has("suffixed") or is_taken or _trails(cue, label, before, after):
-            positions.add(cursor.position)
+            cue.tags |= {"spent"}
             claimed.add((id(before), bool(label)))
             if label:
                 before.field, before.vouched = label, True
@@ -212,7 +210,6 @@ def _apply_trailing(tokens: list[Token]) -> set[int]:
                 before.status = "current"
             elif _skips(min(cue.tags & TIMES), before):
                 before.status = "skipped"
-    return positions
 
 
 def _trails(cue: Token, label: Field | None, before: Quantity, after: Token) -> bool:

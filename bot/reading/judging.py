@@ -124,7 +124,7 @@ def _judge_numbers(found: Findings, values: dict[Field, list[Quantity]], setting
 
 
 def _query(name: Field, values: list[Quantity], found: Findings, whole: Draft) -> Query | None:
-    if word := values[0].doubts.get(name):
+    if word := values[0].doubts.get(name) or values[0].unexplained.get(name):
         as_typed = measure(values[0], name, whole)
         may_stand = not values[0].hedge and is_plausible(as_typed.over(whole))
         return Query(name, "unknown_word", (as_typed,) if may_stand else (), word[:LONGEST_QUOTE])

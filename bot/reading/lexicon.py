@@ -97,7 +97,8 @@ def look_up(words: Sequence[str], sender: str) -> Iterator[tuple[int, int, Sense
     for found in matches:
         senses = found[0][1] if found else []
         languages = {sense.language for sense in senses}
-        if len(languages) == 1 and not all(sense.weak for sense in senses):
+        # "cm" and "kg" show no language, so they must not outvote the sender on what "m" means.
+        if len(languages) == 1 and SHARED not in languages and not all(sense.weak for sense in senses):
             votes[languages.pop()] += 2
     start = 0
     while start < len(words):

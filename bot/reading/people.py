@@ -128,19 +128,28 @@ def _follows(cursor: Cursor, *tags: str) -> bool:
 
 
 def _gives_a_sex(cursor: Cursor) -> bool:
-    token = cursor[0]
-    if not token.has("male", "female", "other_sex") or _follows(cursor, "not"):
+    if not (token := cursor[0]).has("male", "female", "other_sex"):
         return False
+    if _follows(cursor, "not") or (cursor[1].has("unsure") and cursor[2].has("edge")):
+        return False  # "not male", "con hombres no"
     if (token.has("years") and cursor[1].has("year")) or (token.has("partner") and _is_in_a_story(cursor)):
         return False  # "nam 2020" is a year
     if token.has("adjective", "kin", "pronoun", "other_sex"):
-        return True
+        return not (token.has("adjective") and _is_in_a_remark(cursor))
     is_unit = cursor.beyond(-1, "stop", "at").has("height") and 0 < cursor.beyond(1, "stop", "link").value < 3
     if token.has("letter") and (cursor[-1].has("other") or is_unit):
         return False  # "size M", "height in m"
     if token.has("address") and cursor.beyond(1, "stop").has("self", "am"):
         return cursor.beyond(-1, "link", "stop").has("quantity", "am", "for")  # not "man, I feel fat"
-    return _describes_the_subject(cursor)
+    return _describes_the_subject(cursor) and not _is_in_a_remark(cursor)
+
+
+def _is_in_a_remark(cursor: Cursor) -> bool:
+    """Whether a clause after the last number, with no "I am", says something else: "I work with men"."""
+    before, start = cursor.until(-1, "stop", "quantity", "am", "sex")
+    if not (before and start.has("stop") and cursor.until(1, "quantity")[1].has("edge")) or start.has("edge"):
+        return False
+    return any(word.has("unknown", "during") for word in (*before, cursor[1]))
 
 
 def _is_in_a_story(cursor: Cursor) -> bool:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from bot.reading.numerals import is_year
 from bot.reading.results import RANGES, Field
-from bot.reading.tokens import Cursor, Token, walk
+from bot.reading.tokens import NUMBER, Cursor, Token, walk
 from bot.reading.units import UNITS, unit_after
 
 # The smaller unit that may follow a larger one.
@@ -26,12 +26,12 @@ class Quantity(Token):
     status: Literal["stated", "current", "skipped"] = "stated"
     rival: "Quantity | None" = None  # the other end of a range
     position: int = 0  # among the tokens
-    spelled: bool = False
     hedge: Token | None = None  # "over", "almost"
     vouched: bool = False  # a label, or "I am", says that it is someone's measurement
     likely_age: bool = False  # it stands where only an age does
     after_sex: bool = False
     doubts: dict[Field, str] = dataclasses.field(default_factory=dict)  # the word to query, by field
+    unexplained: dict[Field, str] = dataclasses.field(default_factory=dict)  # the same, further off
 
 
 def group(tokens: list[Token], *, vietnamese: bool) -> list[Token]:
@@ -133,7 +133,7 @@ def _quantity(cursor: Cursor) -> Token:
     if is_year(number) and unit not in ("mm", "g"):
         cursor.accept("years")
         return Token(number.text, frozenset({"year"}), value=number.value)
-    quantity = Quantity(number.text, QUANTITY, number.glued, number.value, spelled=number.has("spelled"))
+    quantity = Quantity(number.text, number.tags - NUMBER | QUANTITY, number.glued, number.value)
     if fraction := _fraction(cursor):
         quantity.value += fraction
         unit = unit_after(cursor, -1)

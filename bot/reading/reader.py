@@ -35,8 +35,10 @@ def read(text: str, lang: str, *, today: date | None = None, earlier: Question |
     """Read a message from a sender whose language tag is `lang`, as the answer to `earlier` if it is one."""
     setting = Setting(primary_code(lang), today or datetime.now(UTC).date())
     text = normalise(text)
-    if earlier and (answer := _read_answer(_parse(text, setting.sender), setting, earlier)):
-        return answer
+    if earlier:
+        message = _parse(text, setting.sender)
+        if answer := _read_answer(message, setting, earlier) or _choose_by_word(message, earlier):
+            return answer
     reading = _read_body(_parse(text, setting.sender), setting)
     if not isinstance(reading, Understood) and _LISTING_COMMA.search(text):
         listed = _read_body(_parse(text, setting.sender, commas_separate=True), setting)
@@ -54,7 +56,11 @@ def read_weight(text: str, lang: str, unit: WeightUnit) -> Weight | None:
     if weight.field not in (None, "weight") or weight.status == "skipped" or weight.rival:
         return None
     draft = fill({"weight": replace(weight, unit=weight.unit or unit)}, Draft())
-    return None if "weight" in weight.doubts else Weight(draft.weight_kg or 0, draft.units.weight)
+    return (
+        None
+        if "weight" in weight.doubts | weight.unexplained
+        else Weight(draft.weight_kg or 0, draft.units.weight)
+    )
 
 
 def _parse(text: str, sender: str, *, commas_separate: bool = False) -> Message:
@@ -109,7 +115,7 @@ def _read_answer(message: Message, setting: Setting, earlier: Question) -> Readi
     """The reading of an answer to an open question, or None if the message is no such answer."""
     subjects = [each for each in message.subjects if each.quantities or each.sexes or each.births]
     if len(subjects) != 1 or subjects[0].is_thing:
-        return _choose_by_unit(message, earlier)
+        return None
     offered = {choice.units.weight for choice in earlier.choices if earlier.fields[0] == "weight"}
     known = replace(earlier.draft, country=message.country or earlier.draft.country)
     setting = Setting(setting.sender, setting.today, known, earlier.fields, min(offered, default=None))
@@ -119,13 +125,17 @@ def _read_answer(message: Message, setting: Setting, earlier: Question) -> Readi
     return conclude(found, known)
 
 
-def _choose_by_unit(message: Message, earlier: Question) -> Reading | None:
-    """A lone "inches" or "kg" answers the question of which system was meant."""
-    if earlier.doubt != "two_systems" or message.strays or len(message.tokens) > 4:
+def _choose_by_word(message: Message, earlier: Question) -> Reading | None:
+    """A short reply may name one of a question's choices: "inches", "compare me with the girls"."""
+    tags = {tag for word in message.tokens if not word.has("address") for tag in word.tags}
+    if message.strays > ("adjective" in tags) or tags & {"quantity", "not", "unsure", "kin", "pronoun"}:
         return None
-    units = {tag for token in message.tokens for tag in token.tags}
-    chosen = [choice for choice in earlier.choices if units & {choice.units.height, choice.units.weight}]
-    return settle(chosen[0]) if len(chosen) == 1 and not units & {"quantity", "not"} else None
+    if earlier.fields[0] == "sex":
+        chosen = [each for each in earlier.choices if tags & {each.sex, f"{each.sex}s"}]
+    else:
+        systems = earlier.choices if earlier.doubt == "two_systems" else ()
+        chosen = [each for each in systems if tags & {each.units.height, each.units.weight}]
+    return settle(chosen[0]) if len(chosen) == 1 and "other_sex" not in tags else None
 
 
 def _is_chatter(found: Findings, subject: Subject, message: Message, earlier: Question) -> bool:

@@ -56,23 +56,21 @@ class Draft:
         return None
 
     def without(self, *fields: Field) -> "Draft":
-        height, weight, sex, age = [_BLANK if field in fields else self for field in FIELDS]
-        return _combine(height, weight, sex.sex, age.age, self.country)
+        return _combine([_BLANK if field in fields else self for field in FIELDS], self.country)
 
     def over(self, base: "Draft") -> "Draft":
         """This draft, with its gaps filled from `base`."""
-        height = base if self.height_cm is None else self
-        weight = base if self.weight_kg is None else self
-        age = base.age if self.age is None else self.age
-        return _combine(height, weight, self.sex or base.sex, age, self.country or base.country)
+        sources = [base if self.value(field) is None else self for field in FIELDS]
+        return _combine(sources, self.country or base.country)
 
 
 _BLANK = Draft()
 
 
-def _combine(height: Draft, weight: Draft, sex: Sex | None, age: int | None, country: str | None) -> Draft:
-    units = Units(height.units.height, weight.units.weight)
-    return Draft(height.height_cm, weight.weight_kg, sex, age, units, country, weight.weight_unit_assumed)
+def _combine(sources: list[Draft], country: str | None) -> Draft:
+    height, weight, sex, age = sources
+    units, assumed = Units(height.units.height, weight.units.weight), weight.weight_unit_assumed
+    return Draft(height.height_cm, weight.weight_kg, sex.sex, age.age, units, country, assumed)
 
 
 @dataclass(frozen=True)

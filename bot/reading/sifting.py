@@ -39,7 +39,7 @@ def _is_a_count(quantity: Quantity, height_cm: float, *, alone: bool) -> bool:
         return height_cm > TALLEST_INFANT_CM and not alone
     if quantity.unit == "years":
         return "age" in quantity.doubts and not quantity.hedge
-    is_small = quantity.unit is None and quantity.spelled and quantity.value < 10
+    is_small = quantity.unit is None and quantity.has("spelled") and quantity.value < 10
     return is_small and (quantity.value == 1 or not (quantity.likely_age or quantity.after_sex or alone))
 
 
@@ -74,7 +74,8 @@ def bare_numbers(quantities: list[Quantity], stated: Placing, places: int) -> li
         bare = [each for each in bare if not each.doubts or (not each.hedge and nearest(each, firm, 1.08))]
     if len(bare) > places:
         bare = [each for each in bare if not _repeats(each, stated)]
-    return bare
+    values = [each.value for each in bare]
+    return bare[:places] if values == 2 * values[:places] else bare  # the body was pasted twice
 
 
 def is_a_stray_height(placing: Placing, whole: Draft) -> bool:

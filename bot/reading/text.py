@@ -14,7 +14,7 @@ _LOOKALIKES = str.maketrans(
     | {"ё": "е", "Ё": "е", "٫": ".", "、": ", ", "_": " "}
 )
 _ADDRESSES = re.compile(r"^\s*/[a-zA-Z_]+|@[a-zA-Z]\w*|https?://\S+|^\d+(?:\.\d+){3}$")
-_AS_CYRILLIC = str.maketrans("aceopxykm", "асеорхукм")
+_AS_CYRILLIC = str.maketrans("aceopxykmr", "асеорхукмг")
 _LETTER = r"[^\W\d]"
 _REWRITES = [  # a pattern that opens with a literal, not a lookbehind, is searched for faster
     (re.compile(pattern), replacement)
@@ -23,6 +23,7 @@ _REWRITES = [  # a pattern that opens with a literal, not a lookbehind, is searc
         ("(?<![🙋👱🧍])\u200d[♀♂]|\u200d", ""),  # 🤷‍♂️ is a shrug, not a sex
         (r"^1[.)] +(?=.*\n)|(?<=\n)[1-9][.)] +(?=\S)", ""),  # a numbered list
         (r"^1\) .*", lambda line: re.sub(r"(?<!\S)\d\) ", "", line[0])),
+        (r"-(?<!.-).*(?:\n-.*)+", lambda bullets: bullets[0][1:].replace("\n-", "\n")),
         (r"[-=]{1,3}>", "→"),
         # Quote marks that are not feet or inches
         (r"''", '"'),
@@ -34,7 +35,8 @@ _REWRITES = [  # a pattern that opens with a literal, not a lookbehind, is searc
         (r"[x×х*](?<=\d.)(?=\d)", "/"),  # 180x75
         (r",(?<=\d\d,)(?=[3-7] ?(?:'|ft|foot))", ", "),  # 25,5'8
         (r",(?<=\d,)(?=[12]m\d|(?:1[.,]\d\d?|2[.,][01]\d)(?!\d))", ", "),  # 25,1,75
-        (r"(\d(?:m|'|ft ?|st ?| foot | stone )\d\d?),(?=\d\d|\d ?[styaлг])", r"\1, "),  # 1m68,58kg
+        (r"(\d(?:m|'|ft ?|st ?| foot | stone )\d\d?),(?=\d\d(?!\")|\d ?[styaлг])", r"\1, "),  # 1m68,58kg
+        (r"1(?<![\w'.,]1)(?<![\dt'] 1)[., ](?=[0-4]\d\d(?:[.,]\d+)? ?(?:lb|фнт))", "1"),  # 1,200 lb
         # Words run together or held apart
         (r"(?<=\d)(cm|kg|lbs|см|кг)(?![srg]\b)(?=[^\W\d])", r"\1 "),  # 55kgf24
         (r"летн(?<=[хиа]летн)", " летн"),  # пятилетняя

@@ -134,3 +134,10 @@ class Cursor:
             if (token := self[offset]).tags.isdisjoint(tags):
                 break
         return token
+
+    def until(self, step: int, *tags: str) -> tuple[list[Token], Token]:
+        """The tokens on one side, nearest first, up to one with one of `tags` or an edge; and that one."""
+        passed: list[Token] = []
+        while not (token := self[step * (len(passed) + 1)]).has("edge", *tags):
+            passed.append(token)
+        return passed, token

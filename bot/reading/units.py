@@ -42,8 +42,8 @@ def unit_after(cursor: Cursor, offset: int) -> str | None:
     elif word.has("male"):  # "nam" for "năm", as in "tap gym 2 nam"
         fits = number.value < 12 and before.has("unknown", "during")
     elif word.has("suffix"):  # "70k" is kilos only among measurements
-        before = cursor[offset - 2] if before.has("stop") else before
-        fits = before.has("weight", "number", "cm", "m") and number.value < 200
+        before = cursor[offset - 2] if before.has("stop", "separator") else before
+        fits = before.has("weight", "number", "cm", "m", "years", "years_old") and number.value < 200
     elif word.has("weight", "age"):
         fits = not _labels_the_next(cursor, offset)
     else:

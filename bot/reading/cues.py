@@ -62,6 +62,10 @@ def _time_in_place(time: str, quantity: Quantity, cursor: Cursor) -> str:
     """The cue that holds for a quantity, given its nearest neighbours."""
     if (before := cursor[-1]).has("at") and cursor.beyond(1, "self").has("was"):  # "at 18 I was"
         return "past"
+    is_dated = not time and before.has("dated") and cursor[1].has("at")  # "I weighed 60kg at 18"
+    if is_dated and isinstance(age := cursor[2], Quantity) and age.field != "height" and 8 < age.value < 100:
+        age.status = "skipped"
+        return "past"
     if before.has("age") and before.has("verb") and any(cursor[at].has("recent") for at in (-3, -2, 1)):
         quantity.status = "stated"  # "turned 30 yesterday"
         return ""
@@ -157,6 +161,8 @@ def _skips(time: str, quantity: Quantity) -> bool:
 def _apply_from(quantity: Quantity, journey: str) -> None:
     """A starting point is in the past, unless the journey is a goal. Close ends make a range."""
     end = quantity.rival
+    if end and (quantity.status == "skipped" or (journey == "from" and quantity.field in ("age", "height"))):
+        return  # "from 80 to 65kg is the goal", "from 25 to 30 years"
     if end:
         quantity.field = quantity.field or "weight"
     if journey == "goal":

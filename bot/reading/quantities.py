@@ -63,6 +63,8 @@ def _tidy_forms(tokens: list[Token]) -> None:
         elif word.text == "?" and at[-1].has(*RANGES) and at[1].has("number") and not at[2].has("number"):
             if at[-2].has("stop") or (at[-2].has("number") and not at[-1].has("suffixed", *UNITS)):
                 tokens[at.position] = Token(":", frozenset({"link"}))
+        elif word.has("of") and _opens_a_fall(at):
+            word.tags |= {"from"}
         elif word.tags <= _PLAIN_UNITS:
             gap = 1 + (at[1].text in (":", "="))
             others = set(RANGES).difference(UNITS[tag][0] for tag in word.tags - {"typo"})
@@ -70,6 +72,13 @@ def _tidy_forms(tokens: list[Token]) -> None:
             is_free = is_next_label or at[-1].has("stop", "male", "female", "cm", "kg", "lb")
             if is_free and at[gap].has("number") and not (at[gap + 1].glued and at[gap + 1].has(*UNITS)):
                 tokens[at.position : at.position + gap + 1] = [at[gap], word]
+
+
+def _opens_a_fall(cursor: Cursor) -> bool:
+    """Whether "de" is "from", as in "de 80kg a 71kg". A range would rise, and a verb might make it a goal."""
+    joint = 2 + cursor[2].has("kg", "lb")
+    falls = cursor[joint].has("to") and 0 < cursor[joint + 1].value < cursor[1].value
+    return falls and cursor[-1].has("stop", "number", "male", "female", *UNITS)
 
 
 def _is_minus(cursor: Cursor) -> bool:

@@ -68,12 +68,14 @@ def _parse(text: str, sender: str, *, commas_separate: bool = False) -> Message:
     tokens = group(tokens, vietnamese=sender == "vi" or any(token.has("vietnamese") for token in tokens))
     apply_cues(tokens)
     note_doubts(tokens)
-    strays = sum(
-        token.has("unknown", "aside", "thing")
-        or (isinstance(token, Quantity) and token.field is None and cursor[-1].has("at"))  # "see you at 5"
-        for token, cursor in walk(tokens)
-    )
+    strays = sum(_is_a_stray(token, cursor) for token, cursor in walk(tokens))
     return Message(tokens, find_subjects(tokens), _country(tokens), strays)
+
+
+def _is_a_stray(token: Token, cursor: Cursor) -> bool:
+    if isinstance(token, Quantity) and cursor[-1].has("at"):  # "see you at 5", "there in 5-10"
+        return token.field is None or (token.unit == "ft" and cursor[-1].has("during"))
+    return token.has("unknown", "aside", "thing")
 
 
 def _country(tokens: list[Token]) -> str | None:

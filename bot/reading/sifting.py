@@ -15,6 +15,8 @@ def relevant(quantities: list[Quantity], known: Draft) -> list[Quantity]:
     height_cm = max((height_of(each)[0] for each in heights if not each.doubts), default=known.height_cm or 0)
     has_weight = any(each.field == "weight" and each.value > 0 for each in stated)
     ages = [each.value for each in stated if each.field == "age" or (each.likely_age and not each.field)]
+    # Beside a greater height, the "in" of "40 in 3 years" is no unit.
+    ages += [each.value for each in heights if each.unit == "in" and height_of(each)[0] < 0.9 * height_cm]
     has_two_ages = height_cm > TALLEST_INFANT_CM and sum(age <= RANGES["age"][1] for age in ages) > 1
     return [
         each

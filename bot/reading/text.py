@@ -32,6 +32,7 @@ _REWRITES = [  # a pattern that opens with a literal, not a lookbehind, is searc
         (r"(?<=\d\d)['·](?=\d\b|\dk)|(?<=\b1)(?:·|[.,] (?=\d\d ?[mм]))", "."),  # 70'5 kg, 1. 75 m
         # Marks within and between numbers
         (r"\.(?<!\S\.)(?=\d\d ?m)", "0."),  # .98 m
+        (r"[mм](?<=\d\d.)2\b(?![.,]\d)", " sqm"),  # 25m2 is an area
         (r"[x×х*](?<=\d.)(?=\d)", "/"),  # 180x75
         (r",(?<=\d\d,)(?=[3-7] ?(?:'|ft|foot))", ", "),  # 25,5'8
         (r",(?<=\d,)(?=[12]m\d|(?:1[.,]\d\d?|2[.,][01]\d)(?!\d))", ", "),  # 25,1,75

@@ -24,6 +24,8 @@ UNITS: dict[str, tuple[Field, float]] = {
     "days": ("age", 1 / 365),
 }
 _UNIT_TAGS = frozenset(UNITS)
+_DEEDS = ("unknown", "goal", "change", "almost", "with")
+_SPANS = ("unknown", "other_unit", "years", "months", "weeks", "days")
 
 
 def unit_after(cursor: Cursor, offset: int) -> str | None:
@@ -37,8 +39,10 @@ def unit_after(cursor: Cursor, offset: int) -> str | None:
         fits = _is_metres(cursor, offset)
     elif word.has("mark"):
         return "ft" if number.value < 9 and not before.has("mark", "ft", "separator", "number") else unit
-    elif word.has("place"):  # "30 in Mexico"
-        fits = word.glued or not (after.country or after.has("unknown", "filler", "link", "my", "month"))
+    elif word.has("place"):  # "30 in Mexico", "scored 58 in 25 games", "I'll be 30 in 2 years"
+        is_span = before.has(*_DEEDS) and after.has("number") and cursor[offset + 3].has(*_SPANS)
+        is_place = after.country or after.has("unknown", "filler", "link", "my", "month")
+        fits = word.glued or not (is_span or is_place)
     elif word.has("male"):  # "nam" for "năm", as in "tap gym 2 nam"
         fits = number.value < 12 and before.has("unknown", "during")
     elif word.has("suffix"):  # "70k" is kilos only among measurements

@@ -113,11 +113,17 @@ def refit(rows: Rows, mode: Mode) -> Floats:
 def _starting_point(rows: Rows, prior: Prior) -> Floats:
     """The prior mean, with its location moved by penalised least squares and its scale to match."""
     start, splines = prior.mean.copy(), prior.mean.shape[1]
-    guess = rows.distribution(start)
-    weight = rows.count * np.exp(-2 * guess.log_scale)
+    location, log_scale = np.hstack([_location_and_log_scale(block, start) for block in rows.blocks()])
+    weight = rows.count * np.exp(-2 * log_scale)
     gram = (rows.basis.T * rows.sum_by_cohort(weight)) @ rows.basis + prior.precision[:splines, :splines]
-    pull = rows.sum_by_cohort(weight * (rows.log_value - guess.location)) @ rows.basis
+    pull = rows.sum_by_cohort(weight * (rows.log_value - location)) @ rows.basis
     start[Curve.LOCATION] += np.linalg.solve(gram, pull)
-    mean_distance = np.average(np.abs(rows.distribution(start).residual(rows.log_value)), weights=rows.count)
+    residuals = np.hstack([block.distribution(start).residual(block.log_value) for block in rows.blocks()])
+    mean_distance = np.average(np.abs(residuals), weights=rows.count)
     start[Curve.LOG_SCALE] += np.log(max(mean_distance * np.sqrt(np.pi / 2), np.finfo(float).eps))
     return start
+
+
+def _location_and_log_scale(rows: Rows, coefficients: Floats) -> Floats:
+    distribution = rows.distribution(coefficients)
+    return np.array([distribution.location, distribution.log_scale])

@@ -1,4 +1,4 @@
-"""How `weighin fit` and `score` grow with the rows, and how long replies take during a refit in the chat.
+"""How `weighin fit` grows with the rows, and how long replies take during a refit in the chat.
 
 Usage: python -m benchmarks.refit [MOST_ROWS]
 """
@@ -40,25 +40,16 @@ def cost_of(folder: Path, *arguments: str) -> Cost:
 
 
 def print_growth(folder: Path, most_rows: int) -> None:
-    print("| Command | Rows | CPU | Peak memory | CPU ratio | Memory ratio |\n|---|---|---|---|---|---|")
+    print("| Rows | CPU | Peak memory | CPU ratio | Memory ratio |\n|---|---|---|---|---|")
     cost_of(folder, "models")  # creates the database
-    for name, population, largest in (("fit", "club", most_rows), ("score", "us", most_rows // 2)):
-        before = None
-        for rows in (largest // 100, largest // 10, largest):
-            (folder / "survey.csv").write_bytes(csv(survey(rows)))
-            cost = min(cost_of(folder, name, population, "survey.csv") for _ in range(_REPEATS))
-            ratios = (
-                [f"{now / then:.1f}" for now, then in zip(cost, before, strict=True)] if before else ["", ""]
-            )
-            figures = [
-                f"`{name}`",
-                f"{rows:,}",
-                f"{cost.cpu_seconds:.1f} s",
-                f"{cost.memory_mb:.0f} MB",
-                *ratios,
-            ]
-            print("|", " | ".join(figures), "|", flush=True)
-            before = cost
+    before = None
+    for rows in (most_rows // 100, most_rows // 10, most_rows):
+        (folder / "survey.csv").write_bytes(csv(survey(rows)))
+        cost = min(cost_of(folder, "fit", "club", "survey.csv") for _ in range(_REPEATS))
+        ratios = [f"{now / then:.1f}" for now, then in zip(cost, before, strict=True)] if before else ["", ""]
+        figures = [f"{rows:,}", f"{cost.cpu_seconds:.1f} s", f"{cost.memory_mb:.0f} MB", *ratios]
+        print("|", " | ".join(figures), "|", flush=True)
+        before = cost
 
 
 def print_waits() -> None:

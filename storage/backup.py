@@ -117,21 +117,21 @@ def restore(source: Transaction, target: Transaction, waiting: WaitingUpdate, *,
     if is_new_key:
         target.execute(jobs.delete())
     _merge_delivery(source, target, waiting)
-    if not _is_sqlite(target):
+    if not target.is_sqlite:
         _advance_sequences(target, tables)
 
 
 @contextmanager
 def _snapshot(database: Database) -> Iterator[Transaction]:
     with database.transaction() as tx:
-        start = "BEGIN" if _is_sqlite(tx) else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"
+        start = "BEGIN" if tx.is_sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"
         tx.connection.exec_driver_sql(start)
         yield tx
 
 
 def _exclude_writers(tx: Transaction, tables: Sequence[sa.Table]) -> None:
     tx.lock("versions")  # on SQLite, any lock is the whole database's
-    if not _is_sqlite(tx):
+    if not tx.is_sqlite:
         names = ", ".join(map(tx.connection.dialect.identifier_preparer.format_table, tables))
         tx.connection.exec_driver_sql(f"LOCK TABLE {names} IN EXCLUSIVE MODE")
 
@@ -179,7 +179,3 @@ def _advance_sequences(tx: Transaction, tables: Sequence[sa.Table]) -> None:
             sequence = sa.func.pg_get_serial_sequence(table.name, column.name)
             last = sa.func.greatest(sa.func.max(column), sa.func.nextval(sequence))
             tx.execute(sa.select(sa.func.setval(sequence, last)))
-
-
-def _is_sqlite(tx: Transaction) -> bool:
-    return tx.connection.dialect.name == "sqlite"

@@ -25,8 +25,8 @@ seen_updates = sa.Table(
 
 
 @cache
-def _record_statement(dialect: str) -> sa.Executable:
-    insert = sqlite.insert(seen_updates) if dialect == "sqlite" else postgresql.insert(seen_updates)
+def _record_statement(is_sqlite: bool) -> sa.Executable:
+    insert = sqlite.insert(seen_updates) if is_sqlite else postgresql.insert(seen_updates)
     return insert.on_conflict_do_update(
         index_elements=[seen_updates.c.update_id],
         set_={"seen_at": insert.excluded.seen_at},
@@ -39,7 +39,7 @@ def record(tx: Transaction, update_ids: Collection[int], now: float) -> set[int]
     if not update_ids:
         return set()
     rows = [{"update_id": update_id, "seen_at": now} for update_id in sorted(set(update_ids))]
-    return set(tx.execute(_record_statement(tx.connection.dialect.name), rows).scalars())
+    return set(tx.execute(_record_statement(tx.is_sqlite), rows).scalars())
 
 
 def mark_changed_state(tx: Transaction, update_id: int, now: float) -> None:

@@ -22,7 +22,7 @@ class Transaction:
         self.connection = connection
         self.has_written = False
         self._cipher = cipher
-        self._is_sqlite = connection.dialect.name == "sqlite"
+        self.is_sqlite = connection.dialect.name == "sqlite"
 
     @property
     def cipher(self) -> Fernet:
@@ -39,7 +39,7 @@ class Transaction:
 
     def insert(self, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
         """An INSERT that can take an ON CONFLICT clause."""
-        return sqlite.insert(table) if self._is_sqlite else postgresql.insert(table)
+        return sqlite.insert(table) if self.is_sqlite else postgresql.insert(table)
 
     def upsert(self, table: sa.Table, **values: object) -> None:
         """Insert a row, or set these columns in the row that has its primary key."""
@@ -50,7 +50,7 @@ class Transaction:
         """Wait for every other transaction that locked one of these names, in any process."""
         if not names:
             return
-        if not self._is_sqlite:
+        if not self.is_sqlite:
             self.execute(_LOCK, {"keys": sorted({zlib.crc32(name.encode()) for name in names})})
         elif not cast(sqlite3.Connection, self.connection.connection.driver_connection).in_transaction:
             self.connection.exec_driver_sql("BEGIN IMMEDIATE")

@@ -26,6 +26,7 @@ from bot.refit.order import Order
 from bot.refit.plan import Fit, Plan, Refusal, go_live, make_plan
 from bot.refit.progress import ProgressMessage
 from bot.refit.request import FILE_TOO_LARGE, LAST_FILE_SECONDS, FitRequest, LastFile, SentFile, check_size
+from bot.replies import phrases
 from bot.visit import Bot, Turn
 from inference.survey_files.upload import Upload
 from storage import jobs
@@ -167,7 +168,7 @@ class _FitJob:
                 "Send the other file within an hour, with the caption {command}, and I will join the two.",
                 command=self._voice.command("refit", self._code),
             )
-            text = wording.lines(text, ask)
+            text = phrases.lines(text, ask)
         turn.send(request.admin_id, text)
 
     def _notes(self, tx: Transaction) -> Notes:

@@ -8,7 +8,8 @@ from bot.language import Language, translatable
 from bot.populations.publishing import source_of
 from bot.populations.sources import credit, place_name
 from bot.refit import history
-from bot.refit.wording import Voice, lines, paragraphs
+from bot.refit.wording import Voice
+from bot.replies.phrases import lines, paragraphs
 from inference.fitted import FittedPopulation
 from storage import stats, versions
 from storage.transaction import Transaction
@@ -36,9 +37,7 @@ def list_models(voice: Voice, tx: Transaction, name: str) -> Markup:
         "A higher log score is better."
     )
     by_name = sorted(live, key=lambda version: version.population)
-    return paragraphs(
-        [*(_population(voice, tx, version, is_whole=bool(name)) for version in by_name), legend]
-    )
+    return paragraphs(*(_population(voice, tx, version, is_whole=bool(name)) for version in by_name), legend)
 
 
 def _population(voice: Voice, tx: Transaction, live: Version, *, is_whole: bool) -> Markup:

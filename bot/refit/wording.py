@@ -1,6 +1,5 @@
 """What an admin reads about a fit. The chat and the terminal differ only in how a command is typed."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from markupsafe import Markup
@@ -8,6 +7,7 @@ from markupsafe import Markup
 from bot.language import Language, translatable
 from bot.populations.sources import credit
 from bot.refit.plan import Fit, Plan, Stage
+from bot.replies.phrases import lines, paragraphs
 from inference.body import AGE_RANGE, SEXES, Sex
 from inference.checks import Checks, Failure
 from inference.fitted import FittedPopulation
@@ -57,14 +57,6 @@ class Voice:
         return self.lang.say("Give the survey file to {command}.", command=self.command("fit", code, "FILE"))
 
 
-def lines(*parts: Markup) -> Markup:
-    return Markup("\n").join(filter(None, parts))
-
-
-def paragraphs(parts: Iterable[Markup]) -> Markup:
-    return Markup("\n\n").join(filter(None, parts))
-
-
 def stage_label(lang: Language, stage: Stage, code: str) -> str:
     return lang.label(_STAGES[stage], code=code)
 
@@ -85,13 +77,13 @@ def report(voice: Voice, plan: Plan, fit: Fit, version: Version | None) -> Marku
     if version is None:
         verdict = lang.say("<b>The fit of {code} failed its checks, so nothing was changed.</b>", code=code)
         reasons = (lang.say(_FAILURES[failure]) for failure in fit.checks.failures)
-        return paragraphs([lines(verdict, *reasons), *evidence])
+        return paragraphs(lines(verdict, *reasons), *evidence)
     summary = lines(
         lang.say("<b>{code} is live, as version {number}.</b>", code=code, number=version.number),
         Markup.escape(credit(lang, plan.source, fitted.people)),
         *(_coverage(lang, fitted, sex) for sex in SEXES),
     )
-    return paragraphs([summary, *evidence, _next_steps(voice, plan, version)])
+    return paragraphs(summary, *evidence, _next_steps(voice, plan, version))
 
 
 def _coverage(lang: Language, fitted: FittedPopulation, sex: Sex) -> Markup:

@@ -25,7 +25,7 @@ _MANY = {
 
 
 def lines(*parts: Markup | None) -> Markup:
-    return Markup("\n").join(part for part in parts if part is not None)
+    return Markup("\n").join(part for part in parts if part)
 
 
 def paragraphs(*parts: Markup | None) -> Markup:

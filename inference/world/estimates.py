@@ -73,6 +73,7 @@ def countries() -> tuple[str, ...]:
     return _world().countries
 
 
+@cache
 def read(country: str) -> bytes:
     """For `Estimate.from_bytes`. They are copied, not computed, so every machine gets the same bytes."""
     return _world().estimate(country).to_bytes()
